@@ -1,0 +1,1 @@
+"""Finding facts about entities."""

@@ -1,0 +1,1 @@
+"""Growing lists of entities from seeds."""

@@ -1,0 +1,1 @@
+"""Hub models, shipped weights and the device that runs them."""

@@ -1,0 +1,124 @@
+"""Vectors for text: static ones, which cost next to nothing, and the transformer's, for a shortlist."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
+from typing import TYPE_CHECKING
+
+import numpy as np
+import xxhash
+from safetensors import safe_open
+from scipy import sparse
+from tokenizers import Encoding, Tokenizer
+
+from seedset.errors import SeedsetError
+from seedset.models.hub import DEFAULT_ENCODER, fetch
+from seedset.progress import progress
+
+if TYPE_CHECKING:
+    from torch import nn
+
+_MAX_PIECES = 128
+_BATCH_PIECES = 2048
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1; zero rows stay zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+class Encoder:
+    """A hub model or a folder. PyTorch is imported only when the transformer has to run."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.folder = fetch(name)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Names the weights, wherever they are kept, for keying what was computed with them."""
+        with (self.folder / "model.safetensors").open("rb") as file:
+            size, digest = file.seek(0, 2), xxhash.xxh3_64()
+            for offset in range(0, size, size // 256 + 1):
+                file.seek(offset)
+                digest.update(file.read(256))
+        return digest.hexdigest()
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(_MAX_PIECES)
+        return tokenizer
+
+    @cached_property
+    def table(self) -> np.ndarray:
+        """[piece, dim]: the static vector of each word piece, which is the model's own input embedding, centred."""
+        with safe_open(self.folder / "model.safetensors", "np") as file:
+            names = [name for name in file.keys() if name.endswith(("word_embeddings.weight", "tok_embeddings.weight"))]  # noqa: SIM118
+            if not names:
+                raise SeedsetError(f"The model {self.name!r} is no BERT-like text encoder. Try {DEFAULT_ENCODER}.")
+            table = file.get_tensor(names[0]).astype(np.float32)
+        table -= table.mean(0)
+        return table
+
+    def pieces(self, texts: Sequence[str]) -> sparse.csr_array:
+        """[text, piece]: how often each word piece occurs in each text."""
+        ids = [row.ids for row in self.tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+        columns = np.fromiter(chain.from_iterable(ids), np.int32)
+        ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
+        return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(ids), len(self.table)))
+
+    def static(self, texts: Sequence[str]) -> np.ndarray:
+        """[text, dim]: unit vectors from the pieces alone."""
+        return unit(self.pieces(texts) @ self.table)
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """[text, dim]: unit vectors from the transformer, mean-pooled."""
+        vectors = np.zeros((len(texts), self.width), np.float32)
+        for row, _, hidden in self.read(texts):
+            vectors[row] = hidden.mean(0)
+        return unit(vectors)
+
+    def read(self, texts: Sequence[str]) -> Iterator[tuple[int, Encoding, np.ndarray]]:
+        """Each text's number, pieces and [piece, dim] vectors in context, in no set order.
+
+        A batch holds texts of one length, so no time goes on padding.
+        """
+        import torch
+
+        from seedset.models.device import device
+
+        encodings = self.tokenizer.encode_batch(list(texts))
+        by_length = defaultdict(list)
+        for row, encoding in enumerate(encodings):
+            by_length[len(encoding)].append(row)
+        with progress("Encoding", sum(map(len, encodings))) as advance:
+            for length, rows in by_length.items():
+                size = _BATCH_PIECES // length
+                for batch in (rows[at : at + size] for at in range(0, len(rows), size)):
+                    with torch.inference_mode():
+                        ids = torch.tensor([encodings[row].ids for row in batch], device=device())
+                        hidden = self._model(ids).float().cpu().numpy()
+                    yield from zip(batch, (encodings[row] for row in batch), hidden, strict=True)
+                    advance(length * len(batch))
+
+    @property
+    def width(self) -> int:
+        """The length of the transformer's vectors."""
+        return self._model.width  # type: ignore[return-value]
+
+    @cached_property
+    def _model(self) -> nn.Module:
+        from seedset.models.device import device, fast_dtype
+        from seedset.models.transformer import load_transformer
+
+        return load_transformer(self.folder).to(device(), fast_dtype()).eval()
+
+
+@lru_cache(maxsize=2)
+def load_encoder(name: str = DEFAULT_ENCODER) -> Encoder:
+    return Encoder(name)

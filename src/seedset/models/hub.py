@@ -1,0 +1,46 @@
+"""Where models come from: the Hugging Face hub, a user's folder, or this package."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from seedset.errors import SeedsetError
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+WEIGHTS = Path(__file__).parent / "weights"
+
+_FILES = ["config.json", "tokenizer.json", "model.safetensors"]
+
+
+@cache
+def fetch(name: str) -> Path:
+    """The folder of a model, given as a folder or a hub name. The network is used only if it is not here yet."""
+    folder = Path(name) if Path(name).is_dir() else _from_hub(name)
+    if missing := _missing(folder):
+        raise SeedsetError(
+            f"The model {name!r} has no {' or '.join(missing)}. "
+            "Choose another, or save it to a folder with transformers' save_pretrained and name that folder."
+        )
+    return folder
+
+
+def _missing(folder: Path) -> list[str]:
+    return [file for file in _FILES if not (folder / file).is_file()]
+
+
+def _from_hub(name: str) -> Path:
+    from huggingface_hub import snapshot_download
+
+    wanted = [*_FILES, "tokenizer_config.json", "special_tokens_map.json"]
+    with suppress(OSError, ValueError):
+        folder = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
+        if not _missing(folder):
+            return folder
+    try:
+        return Path(snapshot_download(name, allow_patterns=wanted))
+    except Exception as error:  # The hub's client and its HTTP library share no narrower class.
+        raise SeedsetError(
+            f"The model {name!r} is not a folder, and could not be downloaded from huggingface.co "
+            f"({type(error).__name__}). Check the name and your connection, and run the command again. "
+            f"With no connection, run `hf download {name}` on another machine and copy its ~/.cache/huggingface here."
+        ) from error

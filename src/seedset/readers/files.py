@@ -1,0 +1,67 @@
+"""Opening users' files, compressed or not, as text, lines and JSON Lines."""
+
+import bz2
+import gzip
+import json
+import lzma
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from seedset.errors import SeedsetError
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+
+class Unreadable(SeedsetError):
+    """A file, or a line of one, that cannot be read. `reason` is short enough to count by."""
+
+    def __init__(self, path: Path | str, reason: str, remedy: str) -> None:
+        super().__init__(f"{path}: {reason}. {remedy}")
+        self.reason = reason
+
+
+def suffix(path: Path) -> str:
+    """The lower-case suffix that tells the format, under any compression: `.jsonl` for `a.JSONL.gz`."""
+    return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).suffix.lower()
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
+            yield file
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        if cause := getattr(error, "strerror", None):
+            raise Unreadable(path, cause.lower(), "Check the path and its permissions.") from error
+        raise Unreadable(path, "damaged compressed file", "Copy or compress it again.") from error
+
+
+def read_text(path: Path) -> str:
+    """The whole file in whatever encoding it was saved, with its line endings as they are."""
+    from charset_normalizer import from_bytes
+
+    with open_bytes(path) as file:
+        match = from_bytes(file.read(), preemptive_behaviour=False).best()
+    if match is None:
+        raise Unreadable(path, "not text", "Save it as UTF-8.")
+    return str(match)
+
+
+def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line's number and object. Blank lines are passed over."""
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if line.strip():
+            yield number, parse_object(line, f"{path}, line {number}")
+
+
+def parse_object(line: str | bytes, place: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(place, "not valid JSON", f"Put one JSON object on each line ({error}).") from error
+    if not isinstance(record, dict):
+        raise Unreadable(place, "not a JSON object", "Put one {...} on each line.")
+    return record

@@ -1,0 +1,1 @@
+"""The workspace file. All SQL is in this package."""

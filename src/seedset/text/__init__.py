@@ -1,0 +1,1 @@
+"""Sentences, tokens, terms and dates in plain text."""
