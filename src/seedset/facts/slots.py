@@ -9,7 +9,7 @@ from typing import Any
 from seedset.errors import unknown
 
 #: The types of things that have names. Every other type is a value, which TAC calls STRING.
-ENTITY_TYPES = ("PER", "ORG", "GPE")
+ENTITY_TYPES = ("per", "org", "gpe")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
 def _slot(name: str, relation: str, **fields: Any) -> Slot:
     read = RELATIONS[relation]
     fields.setdefault("fillers", read.subjects if fields.get("reverse") else read.objects)
-    return Slot(name, name[:3].upper(), relation=read, **fields)
+    return Slot(name, name[:3], relation=read, **fields)
 
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -80,10 +80,10 @@ def find_slots(name: str) -> list[Slot]:
 
 
 def slots_of(entity_type: str) -> list[Slot]:
-    """Every slot that can be asked of a PER, ORG or GPE."""
+    """Every slot that can be asked of a per, org or gpe."""
     return [slot for slot in SLOTS.values() if slot.subject == entity_type]
 
 
 def inverse_of(slot: Slot, filler_type: str) -> Slot | None:
     """The slot that leads back from a filler of this type."""
-    return SLOTS.get(f"{filler_type.lower()}:{slot.inverse}")
+    return SLOTS.get(f"{filler_type}:{slot.inverse}")
