@@ -20,7 +20,7 @@ class Unreadable(SeedsetError):
 
     def __init__(self, path: Path | str, reason: str, remedy: str) -> None:
         super().__init__(f"{path}: {reason}. {remedy}")
-        self.reason = reason
+        self.place, self.reason = str(path), reason
 
 
 def suffix(path: Path) -> str:
