@@ -13,12 +13,13 @@ from seedset.facts.slots import RELATIONS
 from seedset.readers.patterns import Choice, Node, Token, pattern_tokens
 
 MENTION_CLASSES = {"<misc>"} | {f"<{kind}>" for relation in RELATIONS.values() for kind in relation.objects}
-#: <word> is in lower case and <capital> is not. <subject> takes no token: it holds after a mention that no
-#: preposition governs, and so may be the subject of a verb that follows.
-CLASSES = MENTION_CLASSES | {"<start>", "<end>", "<word>", "<capital>", "<adverb>", "<past>", "<subject>"}
+#: <word> is in lower case and <capital> is not. <lifespan> is a dash, unless it joins two years that are close.
+#: <subject> takes no token: it holds after a mention that no preposition governs, which a verb may thus be about.
+CLASSES = MENTION_CLASSES | {"<start>", "<end>", "<word>", "<capital>", "<adverb>", "<past>", "<lifespan>", "<subject>"}
 
 _PREPOSITIONS = frozenset("about against at between by for from in into like of on over to under with".split())  # noqa: SIM905
 _NOT_OWNED = _PREPOSITIONS | {"a", "an", "the", "and", "as", "that", "when", "after", "<end>"}
+_SHORTEST_LIFE = 15
 _NAME_TYPES = ("per", "org", "gpe", "misc")
 
 
@@ -31,16 +32,10 @@ class Sentence:
         self.words = ["<start>", *(word for _, word in tokens), "<end>"]
         self.everywhere = (1 << len(self.words)) - 1
         self.masks: defaultdict[str, int] = defaultdict(int, {"<start>": 1, "<end>": 1 << len(tokens) + 1})
-        for at, (offset, word) in enumerate(tokens, 1):
-            self.masks[word] |= 1 << at
-            if word.isalpha():
-                self.masks["<word>" if text[offset].islower() else "<capital>"] |= 1 << at
-                if word.endswith(("ly", "ed")) and text[offset].islower():
-                    self.masks["<adverb>" if word[-1] == "y" else "<past>"] |= 1 << at
-
         #: Each mention that can be an argument, with the positions before and after it.
         self.arguments: dict[Mention, tuple[int, int]] = {}
         self._spans: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        opaque = 0  # The words of "Born to Run" and "Museum of Art" say nothing.
         for mention in _outside_names(list(mentions)):
             first, last = bisect_left(offsets, mention.start) + 1, bisect_left(offsets, mention.end) + 1
             if mention.form == "pronoun" and self._is_possessive(first):
@@ -49,7 +44,19 @@ class Sentence:
             elif mention.form != "pronoun":
                 self.masks[f"<{mention.type}>"] |= (1 << last) - (1 << first)
                 self._spans[f"<{mention.type}>"].append((1 << first, 1 << last))
+                if mention.form == "name" and mention.type in ("org", "misc") and last > first + 1:
+                    opaque |= (1 << last) - (1 << first)
             self.arguments[mention] = first, last
+
+        for at, (offset, word) in enumerate(tokens, 1):
+            if not opaque >> at & 1:
+                self.masks[word] |= 1 << at
+            if word.isalpha():
+                self.masks["<word>" if text[offset].islower() else "<capital>"] |= 1 << at
+                if word.endswith(("ly", "ed")) and text[offset].islower():
+                    self.masks["<adverb>" if word[-1] == "y" else "<past>"] |= 1 << at
+            elif word == "-" and not self._joins_near_years(at):
+                self.masks["<lifespan>"] |= 1 << at
         for first, last in self.arguments.values():
             if not self._is_governed(first):
                 self.masks["<subject>"] |= 1 << last
@@ -95,6 +102,13 @@ class Sentence:
         if self.words[at] == "her":
             return self.words[at + 1][0].isalnum() and self.words[at + 1] not in _NOT_OWNED
         return self.words[at] in ("his", "its", "their", "my", "our")
+
+    def _joins_near_years(self, at: int) -> bool:
+        """Whether a dash is in "1986-1993" or "1944-45", which after a name is a term of office."""
+        first, last = self.words[at - 1][:5], self.words[at + 1][:5]
+        if not (first.isdecimal() and last.isdecimal()):
+            return False
+        return 0 <= int(last) - int(first) < _SHORTEST_LIFE or (len(last) == 2 and not self.words[at + 2].isalpha())
 
     def _is_governed(self, at: int) -> bool:
         """Whether a preposition comes before, as in "the son of King Olav"."""
