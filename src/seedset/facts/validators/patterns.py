@@ -16,6 +16,7 @@ from seedset.readers.patterns import Choice, Node, Pattern, Token, parse_pattern
 OUR_PATTERNS = Path(__file__).with_suffix(".txt")
 
 _FARTHEST = 80  # tokens between two arguments
+_DATE_PREPOSITION = (Token(frozenset({"in", "on"})),)
 _COMMON = frozenset(", . ( ) - 's ' \" a an the of in at on to by for from and as is was with".split())  # noqa: SIM905
 
 
@@ -83,9 +84,11 @@ def _pairs(
 ) -> Iterator[tuple[Mention, Mention]]:
     for first, start, end in firsts:
         if reached := sentence.advance(pattern.between, 1 << end):
+            # To RelationFactory's patterns, "in" and "on" are part of a date: "$ARG1 was founded $ARG2".
+            dated = reached | sentence.advance(_DATE_PREPOSITION, reached)
             for second, second_start, second_end in seconds:
                 if (
-                    reached >> second_start & 1
+                    (dated if second.type == "date" else reached) >> second_start & 1
                     and second.start >= first.end
                     and second_start - end <= _FARTHEST
                     and sentence.advance(pattern.after, 1 << second_end)
