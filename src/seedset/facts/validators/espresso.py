@@ -1,18 +1,20 @@
 """`--method espresso`: the bootstrapping-based classifier of Sudo et al. 2016, section 4.2.2.
 
-Seed patterns give each relation its first pairs, and Espresso grows them over the passages or over a ReVerb file.
+Seed patterns give each relation its first pairs, and Espresso grows them over the workspace or over a ReVerb file.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from seedset.entities.spellings import fold
 from seedset.facts.contexts import contexts
 from seedset.facts.espresso import Embed, Harvest, Pair, bootstrap
+from seedset.facts.guard import denied
 from seedset.facts.matching import Sentence, sentences_of
 from seedset.facts.records import Claim, Mention, Passage
 from seedset.facts.slots import ENTITY_TYPES, RELATIONS
@@ -39,74 +41,89 @@ class _Corpus:
         self.seeds[relation] |= {pair, pair[::-1]} if RELATIONS[relation].symmetric else {pair}
 
 
+class _Candidate(NamedTuple):
+    passage: int
+    subject: Mention
+    object: Mention
+    pair: Pair
+    patterns: tuple[str, ...]
+
+
 class EspressoValidator:
+    """It learns once: from the ReVerb file, else from the workspace, else from the first passages that it is given."""
+
     threshold = 0.5
 
-    def __init__(self, seeds: seed_patterns.PatternValidator, reverb: Path | None, embed: Embed) -> None:
-        self._seeds, self._reverb, self._embed = seeds, reverb, embed
-        #: What the last call to `validate` had learned, by relation.
-        self.harvests: dict[str, Harvest] = {}
+    def __init__(self, options: ValidatorOptions, embed: Embed) -> None:
+        self._options, self._embed = options, embed
+        self._seeds = seed_patterns.load(options)
+        self.harvests: dict[str, Harvest] | None = None
+        self._known: dict[str, set[Pair]] = {}  # a ReVerb file's pairs, folded
 
     def validate(self, passages: Sequence[Passage]) -> list[list[Claim]]:
+        if not passages:
+            return []
+        if self.harvests is None:
+            self.harvests = self._learn(passages)
         found = self._seeds.validate(passages)
-        candidates = defaultdict(list)
-        corpus = _Corpus()
-        for passage, claims in zip(passages, found, strict=True):
-            names = {mention: passage.name(mention) for mention in passage.mentions}
-            for claim in claims:
-                if claim.confidence >= _LEAST_SEED:
-                    corpus.add_seed(claim.relation, (names[claim.subject], names[claim.object]))
-            for subject, object_, patterns in (
-                found for sentence in sentences_of(passage) for found in contexts(sentence)
-            ):
-                pair = names[subject], names[object_]
-                for relation in _relations(subject.type, object_.type):
-                    corpus.counts[relation].update((pair, pattern) for pattern in patterns)
-                    candidates[relation].append((claims, subject, object_, pair, patterns))
-
-        self.harvests, known = self._from_reverb if self._reverb else (self._harvest(corpus), {})
-        for relation, harvest in self.harvests.items():
-            rows = candidates[relation]
-            confidences = self._confidences(harvest, [row[3:] for row in rows])
-            for (claims, subject, object_, pair, _), confidence in zip(rows, confidences, strict=True):
-                if relation in known and (fold(pair[0]), fold(pair[1])) in known[relation]:
-                    confidence = max(confidence, _KNOWN_ELSEWHERE)
-                if confidence:
-                    claims.append(Claim(subject, object_, relation, confidence))
+        for relation, candidates in _candidates(passages).items():
+            if harvest := self.harvests.get(relation):
+                known = self._known.get(relation)
+                for candidate, confidence in zip(candidates, self._confidences(harvest, candidates), strict=True):
+                    if known and tuple(map(fold, candidate.pair)) in known:
+                        confidence = max(confidence, _KNOWN_ELSEWHERE)
+                    if confidence:
+                        found[candidate.passage].append(
+                            Claim(candidate.subject, candidate.object, relation, confidence)
+                        )
         return [_surest(claims) for claims in found]
 
-    def _harvest(self, corpus: _Corpus) -> dict[str, Harvest]:
-        return {
-            relation: bootstrap(corpus.counts[relation], seeds, self._embed, instances_per_round=20 + len(seeds) // 10)
-            for relation, seeds in sorted(corpus.seeds.items())
-        }
+    def _learn(self, passages: Sequence[Passage]) -> dict[str, Harvest]:
+        reverb, background = self._options.reverb, self._options.background
+        corpus = (
+            self._from_reverb(Path(reverb)) if reverb else self._from_text(background() if background else passages)
+        )
+        harvests = {}
+        for relation, seeds in sorted(corpus.seeds.items()):
+            harvest = bootstrap(corpus.counts[relation], seeds, self._embed, instances_per_round=20 + len(seeds) // 10)
+            harvests[relation] = harvest
+            if reverb:
+                self._known[relation] = {(fold(a), fold(b)) for a, b in (*seeds, *harvest.instances)}
+        return harvests
 
-    def _confidences(self, harvest: Harvest, rows: Sequence[tuple[Pair, tuple[str, ...]]]) -> list[float]:
+    def _confidences(self, harvest: Harvest, candidates: Sequence[_Candidate]) -> list[float]:
         """A pair is as sure as its best learned pattern, and half as sure if the ranker would have discarded it."""
         learned = harvest.patterns
-        best = np.array([max((learned[p].precision for p in found if p in learned), default=0.0) for _, found in rows])
+        best = np.array(
+            [max((learned[p].precision for p in c.patterns if p in learned), default=0.0) for c in candidates]
+        )
         matched = np.flatnonzero(best)
         if len(matched) and harvest.instances:
-            kept = harvest.similarity([*harvest.instances, *(rows[at][0] for at in matched)], self._embed)
-            best[matched[kept[len(harvest.instances) :] < kept[: len(harvest.instances)].min() - 1e-6]] /= 2
+            least = harvest.similarity(list(harvest.instances), self._embed).min() - 1e-6
+            best[matched[harvest.similarity([candidates[at].pair for at in matched], self._embed) < least]] /= 2
         return np.minimum(best, _MOST_LEARNED).tolist()
 
-    @cached_property
-    def _from_reverb(self) -> tuple[dict[str, Harvest], dict[str, set[Pair]]]:
-        """The harvests, and all pairs that they hold, folded."""
-        assert self._reverb
+    def _from_text(self, passages: Sequence[Passage]) -> _Corpus:
+        corpus = _Corpus()
+        for passage, claims in zip(passages, self._seeds.validate(passages), strict=True):
+            for claim in claims:
+                if claim.confidence >= _LEAST_SEED and not denied(passage, claim):
+                    corpus.add_seed(claim.relation, (passage.name(claim.subject), passage.name(claim.object)))
+        for relation, candidates in _candidates(passages).items():
+            corpus.counts[relation].update((c.pair, pattern) for c in candidates for pattern in c.patterns)
+        return corpus
+
+    def _from_reverb(self, path: Path) -> _Corpus:
         corpus = _Corpus()
         readings = lru_cache(maxsize=2**20)(self._readings)
-        for first, words, second, sentences in read_reverb(self._reverb):
+        for first, words, second, sentences in read_reverb(path):
             if (first_types := _types(first)) and (second_types := _types(second)):
                 for relation, forward, pattern, is_seed in readings(first_types, words, second_types):
                     pair = (first, second) if forward else (second, first)
                     corpus.counts[relation][pair, pattern] += sentences
                     if is_seed:
                         corpus.add_seed(relation, pair)
-        harvests = self._harvest(corpus)
-        held = {name: (*corpus.seeds[name], *harvest.instances) for name, harvest in harvests.items()}
-        return harvests, {name: {(fold(a), fold(b)) for a, b in pairs} for name, pairs in held.items()}
+        return corpus
 
     def _readings(
         self, first_types: tuple[str, ...], words: str, second_types: tuple[str, ...]
@@ -124,6 +141,19 @@ class EspressoValidator:
             (name, forward, f"$ARG1 {middle} $ARG2" if forward else f"$ARG2 {middle} $ARG1", (name, forward) in seeded)
             for name, forward in sorted(allowed)
         ]
+
+
+def _candidates(passages: Sequence[Passage]) -> dict[str, list[_Candidate]]:
+    """For each relation, the nearby mentions of its types."""
+    candidates = defaultdict(list)
+    for number, passage in enumerate(passages):
+        name = cache(passage.name)
+        for sentence in sentences_of(passage):
+            for subject, object_, patterns in contexts(sentence):
+                for relation in _relations(subject.type, object_.type):
+                    pair = name(subject), name(object_)
+                    candidates[relation].append(_Candidate(number, subject, object_, pair, patterns))
+    return candidates
 
 
 @cache
@@ -148,5 +178,4 @@ def _surest(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def load(options: ValidatorOptions) -> EspressoValidator:
-    reverb = Path(options.reverb) if options.reverb else None
-    return EspressoValidator(seed_patterns.load(options), reverb, lambda texts: load_encoder().static(texts))
+    return EspressoValidator(options, lambda texts: load_encoder().static(texts))
