@@ -18,7 +18,9 @@ _ORGANISATIONS = frozenset(
 )
 _PLACES = frozenset(("city", "country", "county", "district", "island", "province", "state", "town", "village"))
 _WORD = re.compile(r"\b(?:[Tt]h(?:e|is)\s+(?=([a-z]{3,})\b)|(?ai:he|him|his|she|her|its?|they|their)\b)")
-_DESCRIPTION = re.compile(r"\b(?:is|was)\s+(?:an?|the)\s(.{1,100}?)(?=\s(?:by|in|of|from|for|that|which)\s|[.;]|$)", re.S)
+_DESCRIPTION = re.compile(
+    r"\b(?:is|was)\s+(?:an?|the)\s(.{1,100}?)(?=\s(?:by|in|of|from|for|that|which)\s|[.;]|$)", re.S
+)
 
 #: The types of entity that each kind of anaphor can stand for.
 REFERS_TO = {

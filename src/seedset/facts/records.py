@@ -1,5 +1,6 @@
 """What the steps of fact finding pass to one another: passages, claims, queries and answers."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -86,10 +87,56 @@ class Answer:
     rival: bool = False  # another source's value for a slot that has only one
 
     def cells(self) -> dict[str, str]:
+        return _cells(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """One row of `extract`. An entity has the same name in every row."""
+
+    subject: str
+    subject_type: str
+    slot: str
+    object: str
+    normalized: str  # for an entity, the name that it has as a subject
+    type: str
+    confidence: float
+    support: int  # distinct sources
+    rival: bool  # another source's value for a slot that has only one
+    evidence: tuple[Evidence, ...]
+
+    def cells(self) -> dict[str, str]:
+        return _cells(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """One row of `learn`."""
+
+    relation: str
+    rank: int
+    subject: str
+    object: str
+    confidence: float
+    evidence: tuple[Evidence, ...]
+    support: int = 1  # distinct sources
+    patterns: tuple[str, ...] = ()  # those of Espresso's that found it
+
+    def cells(self) -> dict[str, str]:
         return {
+            "rank": str(self.rank),
             "subject": self.subject,
-            "slot": self.slot.split(":")[-1],
-            "answer": self.object + (" (rival value)" if self.rival else ""),
+            "object": self.object,
             "confidence": f"{self.confidence:.2f}",
             "evidence": f"{self.evidence[0].doc}: {one_line(self.evidence[0].text)}",
         }
+
+
+def _cells(row: Answer | Fact) -> dict[str, str]:
+    return {
+        "subject": row.subject,
+        "slot": re.sub("^(?:per|org|gpe):", "", row.slot),
+        "answer": row.object + (" (rival value)" if row.rival else ""),
+        "confidence": f"{row.confidence:.2f}",
+        "evidence": f"{row.evidence[0].doc}: {one_line(row.evidence[0].text)}",
+    }

@@ -1,6 +1,6 @@
 """Validators decide which relations a passage states. Each is a module here with a `load(options)` function."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -28,6 +28,7 @@ class ValidatorOptions:
     patterns: Path | None = None  # seed patterns in RelationFactory's format, in place of ours
     reverb: Path | None = None  # ReVerb extractions for Espresso to bootstrap over, in place of the passages
     model: Path | None = None  # a folder that `seedset train` wrote
+    background: Callable[[], Sequence[Passage]] | None = None  # reads a sample of the workspace, to learn from
 
 
 def load_validator(method: str, options: ValidatorOptions) -> Validator:
