@@ -198,7 +198,9 @@ def train_student(tokens, soft):
 
 def save(features, student, path):
     def whole(tensor, scale, dtype=np.int16):
-        return np.ascontiguousarray((tensor.detach() * scale).round().numpy().clip(-np.iinfo(dtype).max, np.iinfo(dtype).max), dtype)
+        return np.ascontiguousarray(
+            (tensor.detach() * scale).round().numpy().clip(-np.iinfo(dtype).max, np.iinfo(dtype).max), dtype
+        )
 
     arrays = {
         "embedding": whole(student.embedding.weight, tagger.ACTIVATION_SCALE, np.int8),

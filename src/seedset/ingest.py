@@ -2,9 +2,9 @@
 
 import json
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import chain, islice
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain, count, islice
 from pathlib import Path
 
 import loky
@@ -13,8 +13,8 @@ from xxhash import xxh3_128_hexdigest
 from seedset.errors import log
 from seedset.lists.segments import Segment, analyse
 from seedset.progress import progress
-from seedset.readers.documents import Document, find_files, read_documents, storable
-from seedset.readers.files import Unreadable
+from seedset.readers.documents import Document, read_documents
+from seedset.readers.files import Unreadable, storable
 from seedset.results import one_line
 from seedset.store import documents
 from seedset.store.database import Database
@@ -47,8 +47,7 @@ def analyse_shard(texts: dict[str, str]) -> tuple[bytes, list[str]]:
     return analyse(texts).to_bytes(), [_hash(one_line(text)) for text in texts.values()]
 
 
-def add(db: Database, paths: Iterable[Path], workers: int | None = None) -> Added:
-    files = find_files(paths)
+def add(db: Database, files: list[Path], workers: int | None = None) -> Added:
     with progress("Reading", len(files)) as advance:
         reading = _Reading(db)
         for shard, (arrays, fingerprints) in _analysed(reading.shards(files, advance), workers or loky.cpu_count()):
@@ -62,6 +61,9 @@ def add(db: Database, paths: Iterable[Path], workers: int | None = None) -> Adde
     problems = list(chain.from_iterable(reading.problems.values()))
     for problem in problems[:_PROBLEMS_SHOWN]:
         log.warning("Skipped %s", problem)
+    if reading.renamed:
+        message = "%d documents have an id that another text has too. All were kept: the second %r, for one, as %r."
+        log.warning(message, len(reading.renamed), *reading.renamed[0])
     counts = reading.counts
     reasons = dict(Counter(problem.reason for problem in problems).most_common())
     return Added(counts["new"], counts["replaced"], counts["unchanged"], len(gone), reasons)
@@ -82,6 +84,7 @@ class _Reading:
         self.db = db
         self.counts: Counter[str] = Counter()
         self.problems: dict[str, list[Unreadable]] = {}  # by origin
+        self.renamed: list[tuple[str, str]] = []
         self._seen: dict[str, str] = {}  # the hash of each document, by name
         self._queued: set[str] = set()
 
@@ -103,6 +106,9 @@ class _Reading:
 
     def _place(self, document: Document, origin: str, shard: _Shard) -> None:
         entry = Entry(document.id, _hash(document.text), origin, json.dumps(document.metadata))
+        entry = self._under_free_name(entry)
+        if entry.name in self._seen:
+            return
         self._seen[entry.name] = entry.hash
         before = documents.entry(self.db, entry.name)
         self.counts["new" if before is None else "unchanged" if before.hash == entry.hash else "replaced"] += 1
@@ -112,6 +118,23 @@ class _Reading:
             self._queued.add(entry.hash)
             shard.texts[entry.hash] = document.text
             shard.characters += len(document.text)
+
+    def _under_free_name(self, entry: Entry) -> Entry:
+        """Two texts with one id are both kept, the second as `file#id`. Only a file's own edits replace its documents."""
+        longer = f"{entry.origin}#{entry.name}"
+        for name in chain([entry.name, longer], (f"{longer}#{number}" for number in count(2))):
+            if name in self._seen:
+                free = self._seen[name] == entry.hash
+            else:
+                held = documents.entry(self.db, name)
+                free = (
+                    not held or held.hash == entry.hash or held.origin == entry.origin or not Path(held.origin).exists()
+                )
+            if free:
+                break
+        if name != entry.name:
+            self.renamed.append((entry.name, name))
+        return replace(entry, name=name)
 
     def gone(self) -> list[str]:
         """The documents that their files no longer hold. A file that was not read whole loses none."""

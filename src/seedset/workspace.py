@@ -1,4 +1,4 @@
-"""The public verbs."""
+"""The public verbs. Each imports what it needs when it runs, so that `import seedset` is quick."""
 
 from __future__ import annotations
 
@@ -7,25 +7,36 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from seedset.errors import SeedsetError
+from seedset.lists.members import Member, with_conflicts
+from seedset.models.hub import DEFAULT_ENCODER
+from seedset.readers.seeds import SeedSource, Terms, gather_seeds, list_name
+from seedset.results import Results
+from seedset.status import ListSummary, Status, list_summaries, status
+from seedset.store import cache, lists, sources
 from seedset.store.database import Database
 
 if TYPE_CHECKING:
     from seedset.facts.records import Answer, Query
     from seedset.ingest import Added
-    from seedset.results import Results
+    from seedset.lists.grower import Grower
+    from seedset.readers.graphs import Graph
 
 StrPath = str | os.PathLike[str]
 
 
 class Workspace:
-    """Documents, and the lists and facts found in them, in one SQLite file.
+    """Documents, and the lists and facts found in them, in one SQLite file, which the first `add` makes.
 
-    The file is `path`, else `$SEEDSET_WORKSPACE`, else `./workspace.seedset`.
+    The file is `path`, else `$SEEDSET_WORKSPACE`, else `./workspace.seedset`. `encoder` is a hub model or a folder for
+    lists; the workspace remembers it.
     """
 
-    def __init__(self, path: StrPath | None = None) -> None:
+    def __init__(self, path: StrPath | None = None, *, encoder: StrPath | None = None) -> None:
         self.path = Path(path or os.environ.get("SEEDSET_WORKSPACE") or "workspace.seedset").expanduser()
-        self.db = Database(self.path)
+        self._encoder = encoder and str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
+        self._db = Database(self.path) if self.path.exists() else None
+        self._grower: Grower | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -34,15 +45,103 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
-        self.db.close()
+        if self._db:
+            self._db.close()
+        self._db = self._grower = None
+
+    @property
+    def db(self) -> Database:
+        if not self._db and not self.path.exists():
+            raise SeedsetError(
+                f"There is no workspace {self.path} yet, so no documents. "
+                "Add some with `seedset add FOLDER`, or name your workspace with --workspace."
+            )
+        self._db = self._db or Database(self.path)
+        return self._db
+
+    @property
+    def encoder(self) -> str:
+        return self._encoder or cache.get_setting(self.db, "encoder") or DEFAULT_ENCODER
+
+    def grower(self) -> Grower:
+        """The default grower, which stays in memory until the documents change."""
+        from seedset.lists.grower import Grower
+        from seedset.models.encoder import load_encoder
+
+        sources.require_documents(self.db)
+        if not self._grower or self._grower.revision != cache.corpus_revision(self.db):
+            self._grower = Grower(self.db, load_encoder(self.encoder))
+            if self._encoder:
+                cache.put_setting(self.db, "encoder", self._encoder)
+        return self._grower
 
     def add(self, *paths: StrPath, workers: int | None = None) -> Added:
         """Read files and folders. Unchanged documents are passed over, and edited ones replaced."""
         from seedset import ingest
+        from seedset.progress import progress
+        from seedset.readers.documents import find_files
 
-        return ingest.add(self.db, [Path(path).expanduser() for path in paths], workers)
+        files = find_files(Path(path).expanduser() for path in paths)
+        self._db = self._db or Database(self.path)
+        added = ingest.add(self.db, files, workers)
+        if sources.distinct(self.db):
+            with progress("Indexing terms"):
+                self.grower()
+        return added
 
-    def ask(self, name: str, *slots: str, type: str | None = None, doc: str | None = None, **options: Any) -> Results[Answer]:
+    def status(self) -> Status:
+        return status(self.db, self.encoder)
+
+    def grow(self, name: str, seeds: Terms = (), **options: Any) -> Results[Member]:
+        """Grow one list from these seeds and those that it already holds. The options are those of `grow_all`."""
+        return self.grow_all({name: seeds}, **options)
+
+    def grow_all(
+        self,
+        seeds: SeedSource,
+        *,
+        negatives: Terms = (),
+        top: int | None = None,
+        method: str = "default",
+        vectors: StrPath | None = None,
+        checkpoint: StrPath | None = None,
+    ) -> Results[Member]:
+        """Grow several lists, each the others' negatives, from a mapping of names to seeds or a `list,term` file.
+
+        With no `top`, each stops where it runs out. `vectors` and `checkpoint` are for `method="gbn"`.
+        """
+        from seedset.lists.growing import grow
+        from seedset.lists.methods import Options
+
+        options = Options(top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None)
+        given = gather_seeds(seeds, negatives)
+        return grow(self.db, self.grower(), given, options)
+
+    def lists(self) -> Results[ListSummary]:
+        return list_summaries(self.db)
+
+    def members(self, name: str) -> Results[Member]:
+        """What the last `grow` of a list found."""
+        lists.require(self.db, name)
+        return with_conflicts(map(Member.from_dict, lists.results(self.db, name)), lists.held_terms(self.db))
+
+    def rename_list(self, name: str, new_name: str) -> None:
+        lists.rename(self.db, name, list_name(new_name))
+
+    def delete_list(self, name: str) -> None:
+        lists.delete(self.db, name)
+
+    def graph(self, size: int = 20_000) -> Graph:
+        """The entity-pattern graph of the `size` terms that are most often seen whole."""
+        from seedset.lists.indexing import load_index
+        from seedset.lists.patterns import graph_of
+
+        sources.require_documents(self.db)
+        return graph_of(load_index(self.db).commonest(size))
+
+    def ask(
+        self, name: str, *slots: str, type: str | None = None, doc: str | None = None, **options: Any
+    ) -> Results[Answer]:
         """Facts about a name: one slot, a chain of two, or every slot that has an answer."""
         from seedset.facts.records import Query
 

@@ -15,6 +15,10 @@ WorkspacePath = Annotated[
 ]
 DEFAULT_WORKSPACE = Path("workspace.seedset")
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON Lines in place of a table.")]
+EncoderName = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="Another hub model or a folder, as for another language. It is remembered."),
+]
 
 
 def printable(text: str) -> str:
@@ -43,3 +47,7 @@ def show(results: Results, as_json: bool = False) -> None:
         for row in results:
             table.add_row(*(Text(printable(cell)) for cell in row.cells().values()))
         Console(width=None if sys.stdout.isatty() else 160).print(table)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

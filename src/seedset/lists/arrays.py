@@ -18,7 +18,9 @@ class Packed:
         for field in fields(self):
             value = getattr(self, field.name)
             if isinstance(value, list):
-                arrays[f"{field.name}.json"] = np.frombuffer(json.dumps(value, separators=(",", ":")).encode(), np.uint8)
+                arrays[f"{field.name}.json"] = np.frombuffer(
+                    json.dumps(value, separators=(",", ":")).encode(), np.uint8
+                )
             else:
                 arrays[field.name] = np.ascontiguousarray(value)
         return save(arrays)
@@ -26,7 +28,9 @@ class Packed:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         arrays = load(data)
-        lists = {name.removesuffix(".json"): json.loads(arrays.pop(name).tobytes()) for name in [*arrays] if "." in name}
+        lists = {
+            name.removesuffix(".json"): json.loads(arrays.pop(name).tobytes()) for name in [*arrays] if "." in name
+        }
         return cls(**arrays, **lists)
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from seedset.errors import SeedsetError
-from seedset.readers.files import Unreadable, open_bytes, parse_object, read_text, suffix
+from seedset.readers.files import Unreadable, open_bytes, parse_object, read_text, storable, suffix
+from seedset.readers.ldc import is_ldc, split_documents
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,13 @@ def _plain(path: Path) -> Iterator[Document | Unreadable]:
         yield Document(storable(path.as_posix()), text)
 
 
+def _ldc(path: Path) -> Iterator[Document | Unreadable]:
+    if not is_ldc(text := read_text(path)):
+        raise Unreadable(path, "unsupported file type", "Of XML and SGML, seedset reads LDC documents alone.")
+    for name, body in split_documents(text):
+        yield Document(name or storable(path.as_posix()), body)
+
+
 def _json_lines(path: Path) -> Iterator[Document | Unreadable]:
     with open_bytes(path) as file:
         for number, line in enumerate(file, 1):
@@ -79,9 +87,5 @@ def _record(path: Path, number: int, record: dict[str, Any]) -> Document:
     return Document(storable(name if isinstance(name, str) else json.dumps(name)), storable(text), record)
 
 
-def storable(text: str) -> str:
-    """The text with `?` for each lone surrogate, which UTF-8 cannot hold. Offsets stay as they are."""
-    return text.encode(errors="replace").decode()
-
-
 _READERS = {".txt": _plain, ".md": _plain, ".markdown": _plain, ".jsonl": _json_lines, ".ndjson": _json_lines}
+_READERS |= dict.fromkeys([".xml", ".sgm", ".sgml"], _ldc)

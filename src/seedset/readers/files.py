@@ -65,3 +65,8 @@ def parse_object(line: str | bytes, place: str) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise Unreadable(place, "not a JSON object", "Put one {...} on each line.")
     return record
+
+
+def storable(text: str) -> str:
+    """The text with `?` for each lone surrogate, which UTF-8 cannot hold. Offsets stay as they are."""
+    return text.encode(errors="replace").decode()

@@ -17,7 +17,9 @@ class Entry:
 
 
 def entry(db: Database, name: str) -> Entry | None:
-    rows = db.execute("SELECT name, hash, origin, metadata FROM documents JOIN sources ON id = source WHERE name = ?", name)
+    rows = db.execute(
+        "SELECT name, hash, origin, metadata FROM documents JOIN sources ON id = source WHERE name = ?", name
+    )
     return Entry(*rows[0]) if rows else None
 
 
@@ -69,6 +71,7 @@ def drop_unheld_sources(db: Database, segment: int) -> set[str]:
     )
     db.execute(f"DELETE FROM sources WHERE id IN ({unheld})", segment)
     db.execute("DELETE FROM derived")
+    db.execute("DELETE FROM cache WHERE source IS NULL")  # Its keys may quote them.
     return {hash for (hash,) in db.execute("SELECT hash FROM sources WHERE segment = ?", segment)}
 
 

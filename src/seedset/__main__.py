@@ -1,0 +1,3 @@
+from seedset.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""`grow --graph`: lists over a given entity-pattern graph, which has no documents and whose spellings stay apart."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from seedset.lists import views
+from seedset.lists.arrays import scramble
+from seedset.lists.members import Member, with_conflicts
+from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
+from seedset.lists.patterns import Contexts
+from seedset.lists.ridge import Kernel, Schedule, best, self_train
+from seedset.lists.seeds import resolve
+from seedset.lists.support import strengths, strongest
+from seedset.models.encoder import Encoder, load_encoder
+from seedset.models.hub import DEFAULT_ENCODER
+from seedset.readers.graphs import Graph, read_graph
+from seedset.readers.seeds import SeedSource, Terms, gather_seeds
+from seedset.results import Results
+
+WEIGHTS = {"name": 1.0, "patterns": 0.3, "surroundings": 0.3, "words": 0.3, "shape": 0.15}
+SCHEDULE = Schedule(rounds=(10, 25, 50, 100))
+_BACKGROUND = 300
+
+
+def grow_graph(
+    graph: Graph | Path | str,
+    seeds: SeedSource,
+    *,
+    negatives: Terms = (),
+    top: int | None = None,
+    method: str = "default",
+    encoder: str | None = None,
+    vectors: Path | str | None = None,
+    checkpoint: Path | str | None = None,
+) -> Results[Member]:
+    """Grow lists, given as a mapping or a `list,term` file, on a graph or a file of its links. It needs no workspace."""
+    options = Options(top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None)
+    wanted = gather_seeds(seeds, negatives)
+    graph = graph if isinstance(graph, Graph) else read_graph(Path(graph))
+    rows = {name: row for row, name in enumerate(graph.entities)}
+    any_case = {name.casefold(): row for name, row in rows.items()}
+    typed = {term for given in wanted for term in (*given.members, *given.negatives) if term.casefold() in any_case}
+    row_of = {term: rows.get(term, any_case[term.casefold()]) for term in typed}
+    members, others = resolve(wanted, row_of, graph.entities, "the graph")
+    model = load_encoder(encoder or DEFAULT_ENCODER)
+    if method == "gbn":
+        rankings = rank_by_gbn(graph, members, others, top or GBN_TOP, model, options)
+    else:
+        rankings = GraphGrower(graph, model).rank(members, others)
+
+    found = []
+    for given, known, ranking in zip(wanted, members, rankings, strict=True):
+        ranking = ranking if top else ranking.until_it_runs_out()
+        strength = strengths(graph.links, np.r_[known, ranking.rows[:top][:50]])
+        for rank, (row, score) in enumerate(zip(ranking.rows[:top].tolist(), ranking.scores.tolist(), strict=False), 1):
+            patterns = tuple(graph.patterns[at] for at in strongest(graph.links, strength, row))
+            found.append(Member(given.list, rank, graph.entities[row], round(score, 3), patterns=patterns))
+    return with_conflicts(found, {given.list: given.members for given in wanted})
+
+
+class GraphGrower:
+    """The default grower over a whole graph. Its views are computed once, for any number of seed sets."""
+
+    def __init__(self, graph: Graph, encoder: Encoder) -> None:
+        self.views = {
+            "name": views.centred(encoder.encode(graph.entities)),
+            **views.spelling_views(graph.entities),
+            **views.context_views(Contexts.of_graph(graph), encoder),
+        }
+        self._frequency = np.log1p(graph.links.sum(1))
+        self._background = best(scramble(np.arange(len(graph.entities))) / 2.0**64, _BACKGROUND)
+
+    def rank(self, members: Sequence[np.ndarray], negatives: Sequence[np.ndarray]) -> list[Ranking]:
+        scores = self_train(
+            Kernel(self.views, WEIGHTS), members, negatives, self._background, 0.01 * self._frequency, SCHEDULE
+        )
+        return [
+            Ranking.by_score(column, np.r_[a, b]) for column, a, b in zip(scores.T, members, negatives, strict=True)
+        ]

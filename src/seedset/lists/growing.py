@@ -1,0 +1,107 @@
+"""`grow` on a workspace: from the terms that a user names to results with evidence, which the workspace keeps."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import reduce
+from operator import add
+
+import numpy as np
+
+from seedset.entities.spellings import key, stem
+from seedset.lists.choosing import Things
+from seedset.lists.grower import Grower, Task
+from seedset.lists.index import Index
+from seedset.lists.members import Member, with_conflicts
+from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
+from seedset.lists.patterns import graph_of
+from seedset.lists.seeds import locate, resolve
+from seedset.lists.support import SHOWN, Support, sentence_of
+from seedset.readers.seeds import Seeds
+from seedset.results import Evidence, Results, one_line
+from seedset.store import lists
+from seedset.store.database import Database
+
+
+def grow(db: Database, grower: Grower, given: Sequence[Seeds], options: Options) -> Results[Member]:
+    """Grow lists from the terms given and those that they hold, and keep both the terms and the results."""
+    wanted = [_with_decisions(db, seeds) for seeds in given]
+    task, spelled = make_task(db, grower.index, wanted)
+    found = find_members(grower, task, [seeds.list for seeds in wanted], options)
+    with db.transaction():
+        for seeds in given:
+            for terms, member in ((seeds.members, True), (seeds.negatives, False)):
+                for name in (spelled[term] for term in terms if term in spelled):
+                    lists.decide(db, seeds.list, key(name), name, member=member)
+            lists.put_results(db, seeds.list, [asdict(row) for row in found if row.list == seeds.list])
+    return with_conflicts(found, lists.held_terms(db))
+
+
+def _with_decisions(db: Database, seeds: Seeds) -> Seeds:
+    """What is said now overrules what was said before."""
+    if not seeds.members:
+        lists.require(db, seeds.list)
+    now = {stem(term) for term in (*seeds.members, *seeds.negatives)}
+    members, negatives = (
+        [term for term in lists.decided(db, seeds.list, member=member) if stem(term) not in now]
+        for member in (True, False)
+    )
+    return Seeds(seeds.list, (*seeds.members, *members), (*seeds.negatives, *negatives))
+
+
+def make_task(db: Database, index: Index, wanted: Sequence[Seeds]) -> tuple[Task, dict[str, str]]:
+    """The task, and how the text spells each of its terms."""
+    typed = sorted({term for seeds in wanted for term in (*seeds.members, *seeds.negatives)})
+    located = {term: found for term in typed if (found := locate(db, index, term))}
+    by_key = dict(sorted({int(found.keys[0]): found for found in located.values()}.items()))
+    row_of_key = {found: row for row, found in enumerate(by_key)}
+    row_of = {term: row_of_key[int(found.keys[0])] for term, found in located.items()}
+    members, negatives = resolve(wanted, row_of, index.names, "the documents")
+    return Task(reduce(add, by_key.values()), members, negatives), {t: found.names[0] for t, found in located.items()}
+
+
+def find_members(grower: Grower, task: Task, names: Sequence[str], options: Options) -> list[Member]:
+    """Each list's results. Nothing is recorded."""
+    grower.vectors.source.cache_clear()  # A source's documents may have new names.
+    if options.method == "gbn":
+        top = options.top or GBN_TOP
+        terms = grower.shortlist(task, top)[0]
+        spare = top + top // 2  # Some will be spellings of others.
+        rankings = rank_by_gbn(graph_of(terms), task.members, task.negatives, spare, grower.encoder, options)
+    else:
+        terms, rankings = grower.rank(task, options.top)
+    members = []
+    for name, seeds, negatives, ranking in zip(names, task.members, task.negatives, rankings, strict=True):
+        ranking = ranking if options.top else ranking.until_it_runs_out()
+        things = Things(terms, grower.long_forms).choose(seeds, negatives, ranking.rows, options.top)
+        members += _members(name, things, ranking, terms, seeds, grower)
+    return members
+
+
+def _members(
+    name: str, things: list[list[int]], ranking: Ranking, terms: Index, seeds: np.ndarray, grower: Grower
+) -> list[Member]:
+    score = dict(zip(ranking.rows.tolist(), ranking.scores.tolist(), strict=True))
+    support = Support(terms, np.array([*seeds, *(rows[0] for rows in things[:50])]), grower.vectors.source)
+    members = []
+    for rank, rows in enumerate(things, 1):
+        term, mentions = terms.names[rows[0]], support.mentions(rows)
+        sentences: dict[Evidence, Evidence] = {}
+        for source, mention in mentions[:SHOWN]:
+            sentences.setdefault(sentence_of(source, mention), mention)
+        spellings = {one_line(mention.text) for _, mention in mentions} | {terms.names[row] for row in rows}
+        spellings.add(grower.long_forms.get(key(term), term))
+        members.append(
+            Member(
+                name,
+                rank,
+                term,
+                round(score[rows[0]], 3),
+                evidence=tuple(sentences),
+                mentions=tuple(sentences.values()),
+                patterns=support.patterns(rows[0]),
+                aliases=tuple(sorted(spellings - {term})),
+                count=int(terms.counts[rows[0]]),
+                sources=int(terms.source_counts[rows[0]]),
+            )
+        )
+    return members

@@ -1,0 +1,67 @@
+"""The choice of grower, and what both kinds give back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from seedset.errors import SeedsetError, unknown
+from seedset.lists.ridge import best
+from seedset.models.encoder import Encoder
+from seedset.readers.graphs import Graph
+
+METHODS = ("default", "gbn")
+MAX_TOP = 10_000
+RUNS_OUT = 0.35  # the score below which a term is no likelier in a list than out of it
+GBN_TOP = 200  # the paper's 20 steps of 10
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One list's candidates, best first."""
+
+    rows: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def by_score(cls, scores: np.ndarray, excluded: np.ndarray) -> "Ranking":
+        rows = best(scores, len(scores))
+        rows = rows[~np.isin(rows, excluded)]
+        return cls(rows, scores[rows])
+
+    def until_it_runs_out(self) -> "Ranking":
+        return Ranking(self.rows[self.scores >= RUNS_OUT], self.scores[self.scores >= RUNS_OUT])
+
+
+@dataclass(frozen=True)
+class Options:
+    top: int | None = None
+    method: str = "default"
+    vectors: Path | None = None
+    checkpoint: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise unknown("method", self.method, METHODS)
+        if self.top is not None and not 1 <= self.top <= MAX_TOP:
+            raise SeedsetError(f"top is {self.top}. Give a number from 1 to {MAX_TOP:,}.")
+        if self.method != "gbn" and (self.vectors or self.checkpoint):
+            raise SeedsetError("Word vectors and checkpoints are for GBN. Add --method gbn, or leave them out.")
+
+
+def rank_by_gbn(
+    graph: Graph,
+    members: Sequence[np.ndarray],
+    negatives: Sequence[np.ndarray],
+    top: int,
+    encoder: Encoder,
+    options: Options,
+) -> list[Ranking]:
+    from seedset.lists.gbn.grow import expand
+
+    seeds, others = ({f"{at:06}": rows.tolist() for at, rows in enumerate(given)} for given in (members, negatives))
+    grown = expand(
+        graph, seeds, others, top=top, encoder=encoder, vectors=options.vectors, checkpoint=options.checkpoint
+    )
+    return [Ranking(np.array([r for r, _ in grown[at]], int), np.array([s for _, s in grown[at]])) for at in seeds]

@@ -1,0 +1,77 @@
+"""The views of a term that the default grower compares: its name, its spelling, and the words around it."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy import sparse
+
+from seedset.lists.arrays import incidence, unit_rows
+from seedset.lists.index import GAP, RARE, WINDOW, Index
+from seedset.lists.patterns import Contexts
+from seedset.lists.ridge import View
+from seedset.models.encoder import Encoder, unit
+from seedset.text.tagger import shape
+from seedset.text.terms import CAPITALS, NAME, NO_TYPE, PART, PHRASE
+
+
+def tf_idf(counts: sparse.csr_array) -> sparse.csr_array:
+    counts = sparse.csr_array(counts, copy=True)
+    terms = np.bincount(counts.indices, minlength=counts.shape[1])
+    rarity = np.log((counts.shape[0] + 2) / (terms + 1)) * (terms > 1)
+    counts.data = (np.log1p(counts.data) * rarity[counts.indices]).astype(np.float32)
+    counts.eliminate_zeros()
+    return unit_rows(counts)
+
+
+def centred(vectors: np.ndarray) -> np.ndarray:
+    return unit(vectors - vectors.mean(0))
+
+
+def _bags(rows: Iterable[Sequence[str]]) -> sparse.csr_array:
+    ids: dict[str, int] = {}
+    columns = [[ids.setdefault(feature, len(ids)) for feature in row] for row in rows]
+    terms = np.repeat(np.arange(len(columns)), [len(row) for row in columns])
+    return incidence(terms, np.array([column for row in columns for column in row]), (len(columns), len(ids)))
+
+
+def spelling_views(names: Sequence[str]) -> dict[str, View]:
+    words = [name.lower().split() for name in names]
+    return {
+        "words": tf_idf(_bags([*w, f"^{w[0]}", f"{w[-1]}$", f"-{w[-1][-2:]}", f"-{w[-1][-3:]}"] for w in words)),
+        "shape": unit_rows(
+            _bags(
+                [shape(name), f"{min(len(w), 5)} words", f"^{shape(name[0])}"]
+                for name, w in zip(names, words, strict=True)
+            )
+        ),
+    }
+
+
+def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
+    used, windows = np.unique(contexts.windows, return_inverse=True)
+    vectors = encoder.static([contexts.words[word] for word in used]) * ~np.isin(used, [GAP, RARE])[:, None]
+    counts = contexts.counts.log1p()
+    sides = []
+    for side in (windows[:, :WINDOW][:, ::-1], windows[:, WINDOW:]):
+        nearness = np.tile(np.float32(0.6) ** np.arange(WINDOW, dtype=np.float32), len(side))
+        words = sparse.csr_array((nearness, side.ravel(), np.arange(len(side) + 1) * WINDOW), (len(side), len(used)))
+        sides.append(tf_idf(counts @ words) @ vectors)
+    return {
+        "patterns": tf_idf(contexts.counts @ contexts.patterns()[1]),
+        "surroundings": centred(unit(np.hstack(sides))),
+    }
+
+
+def mention_views(index: Index) -> dict[str, View]:
+    """What only a corpus tells: how a term was spotted, and what it is listed with."""
+    ways = [index.mean(index.kind & bit > 0) for bit in (NAME, CAPITALS, PHRASE)] + [index.mean(index.kind == PART)]
+    types = [index.mean(index.name_type == name_type) for name_type in range(NO_TYPE + 1)]
+    series = series_of(index)
+    fellows = unit_rows(series) @ unit_rows(series).T
+    return {"spotting": centred(unit(np.array(ways + types).T)), "series": unit_rows(sparse.csr_array(fellows))}
+
+
+def series_of(index: Index) -> sparse.csr_array:
+    """[term, coordination]"""
+    distinct, columns = np.unique(index.series[1], return_inverse=True)
+    return incidence(index.series[0], columns, (len(index.names), len(distinct)))
