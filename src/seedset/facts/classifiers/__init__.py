@@ -1,0 +1,1 @@
+"""Classifiers of the relation between two marked arguments of a sentence, trained on a user's labels."""
