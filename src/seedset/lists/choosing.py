@@ -2,14 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
 from seedset.entities.spellings import initials, key, stem
 from seedset.lists.index import Index
 from seedset.text.tagger import NAME_TYPES
+from seedset.text.terms import NAME
 
-P = dict(overlap=0.6)
+P = dict(overlap=0.6, rare=1, inner=2)
 
 
 def long_forms(index: Index) -> dict[str, str]:
@@ -26,6 +28,7 @@ class Things:
     def __init__(self, terms: Index, long_forms: dict[str, str]) -> None:
         self.terms, self.long_forms = terms, long_forms
         self._people = terms.mean(terms.name_type == NAME_TYPES.index("person")) > 0.5
+        self._named = terms.mean(terms.kind & NAME > 0) > 0.5
         self._by_name: dict[str, list[int]] = {}
         self._spans: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # by source
 
@@ -75,7 +78,12 @@ class Things:
         return zip(self.terms.source[mentions].tolist(), start.tolist(), end.tolist(), strict=True)
 
     def _is_other_boundary(self, row: int) -> bool:
-        """Whether most of a term's mentions overlap those of things already chosen."""
+        """Whether a term is a rare phrase around a thing already chosen, or most of its mentions overlap such things."""
+        words = self.terms.names[row].replace("-", " ").split()
+        if self.terms.counts[row] <= P["rare"] and not self._named[row]:
+            inner = (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2) if b - a >= P["inner"])
+            if any(stem(phrase) in self._by_name for phrase in inner):
+                return True
         taken = [
             any(left < end and start < right for left, right in self._spans.get(source, ()))
             for source, start, end in self._places(row)

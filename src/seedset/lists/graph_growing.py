@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from seedset.lists import views
-from seedset.lists.arrays import scramble
+from seedset.arrays import scramble
 from seedset.lists.members import Member, with_conflicts
 from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
 from seedset.lists.patterns import Contexts

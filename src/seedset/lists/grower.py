@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from seedset.lists import views
-from seedset.lists.arrays import scramble
+from seedset.arrays import scramble
 from seedset.lists.choosing import long_forms
 from seedset.lists.methods import Ranking
 from seedset.lists.index import Index
@@ -31,7 +31,7 @@ WEIGHTS = {
     "series": 0.5,
 }
 SCHEDULE = Schedule()
-P = dict(bg=200, short=500, freq=0.03, part=0.1, rule=0.05, rprior=0.3, near=0, passes=1)
+P = dict(bg=200, short=500, freq=0.07, part=0.1, rule=0.05, rprior=0.3, cap=2, listed=0, long=0.04, single=0, mod=0)
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,10 @@ class Grower:
 
 def _prior(index: Index) -> np.ndarray:
     """Frequent terms are a little likelier, and those seen only inside longer phrases less so."""
-    frequency = np.minimum(np.log(index.counts.astype(np.float32)), 3)
-    return (
-        P["freq"] * frequency
-        - P["part"] * index.mean(index.kind == PART)
-        - P["rule"] * index.mean(index.kind == CAPITALS)
-    )
+    whole = np.minimum(np.log1p(index.counts * index.mean(index.kind != PART)), P["cap"])
+    words = np.array([name.count(" ") for name in index.names])
+    listed = np.bincount(index.series[0], minlength=len(index.names)) / index.counts
+    left = index.window[:, 2]
+    return (P["freq"] * whole - P["part"] * index.mean(index.kind == PART) - P["rule"] * index.mean(index.kind == CAPITALS)
+        + P["listed"] * np.minimum(listed, 1) - P["long"] * np.maximum(words - 2, 0) * index.mean(index.kind & NAME == 0)
+        - P["single"] * (words == 0) * index.mean(index.kind & PART > 0) - P["mod"] * index.mean(index.kind == PHRASE))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from seedset.entities.spellings import key_hash, respellings
-from seedset.lists.arrays import Packed, ranges
+from seedset.arrays import Packed, ranges
 from seedset.text.terms import NAME, PART
 
 WINDOW = 3  # words on either side of a mention

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
-from seedset.lists.arrays import narrow, scramble
+from seedset.arrays import narrow, scramble
 from seedset.lists.index import GAP, RARE, WINDOW, Index
 from seedset.lists.segments import Segment
 from seedset.results import one_line
@@ -81,8 +81,7 @@ def _count(segments: Iterator[Segment]) -> tuple[np.ndarray, np.ndarray, np.ndar
         words.update(dict(zip(segment.words, np.bincount(segment.tokens).tolist(), strict=True)))
     keys, (counts, source_counts, wholeness) = _add_up(tallies)
     worth = np.where(wholeness > 0, wholeness + 2 * source_counts, np.minimum(source_counts - 1, 3) * 2)
-    kept = np.flatnonzero(worth > 0)
-    kept = np.sort(kept[np.argsort(-worth[kept], kind="stable")[:MAX_TERMS]])
+    kept = np.sort(np.argsort(-worth, kind="stable")[:MAX_TERMS])
     del words[""]
     common = sorted(sorted(words), key=words.__getitem__, reverse=True)[: _MAX_WORDS - 2]
     return keys[kept], counts[kept], source_counts[kept], ["", "…", *common]

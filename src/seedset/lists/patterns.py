@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from seedset.lists.arrays import incidence
+from seedset.arrays import incidence
 from seedset.lists.index import GAP, RARE, WINDOW, Index
 from seedset.readers.graphs import SLOT, Graph
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from seedset.lists.arrays import Packed, incidence, scramble, unit_rows
+from seedset.arrays import Packed, incidence, scramble, unit_rows
 from seedset.lists.index import Index
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import Labels, margins, solve

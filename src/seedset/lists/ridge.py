@@ -37,9 +37,9 @@ class Labels:
 class Schedule:
     rounds: tuple[int, ...] = (5, 12, 25, 50)  # how many guesses each list learns from, round by round
     ridge: float = 0.3
-    guess_weight: float = 0.3
+    guess_weight: float = 0.15
     background_weight: float = 0.05
-    rivalry: float = 0.5  # how much of the best other list's score counts against a term
+    rivalry: float = 0.25  # how much of the best other list's score counts against a term
     memory: float = 0.3  # how much of the last round's scores carry over, which slows drift
     least_guess: float = 0.2
 

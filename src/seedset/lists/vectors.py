@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from seedset.lists.arrays import incidence
+from seedset.arrays import incidence
 from seedset.lists.index import Index
 from seedset.models.encoder import Encoder, unit
 from seedset.results import one_line

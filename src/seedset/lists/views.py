@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from scipy import sparse
 
-from seedset.lists.arrays import incidence, unit_rows
+from seedset.arrays import incidence, unit_rows
 from seedset.lists.index import GAP, RARE, WINDOW, Index
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import View

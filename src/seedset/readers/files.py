@@ -41,13 +41,17 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 def read_text(path: Path) -> str:
     """The whole file in whatever encoding it was saved, with its line endings as they are."""
-    from charset_normalizer import from_bytes
-
     with open_bytes(path) as file:
-        match = from_bytes(file.read(), preemptive_behaviour=False).best()
-    if match is None:
-        raise Unreadable(path, "not text", "Save it as UTF-8.")
-    return str(match)
+        return decode(file.read(), path)
+
+
+def decode(data: bytes, place: Path | str) -> str:
+    from chardet import detect
+
+    encoding = detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise Unreadable(place, "not text", "Save it as UTF-8.")
+    return data.decode(encoding, "replace")
 
 
 def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:

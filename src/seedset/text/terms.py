@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from seedset.arrays import ranges
 from seedset.text import tagger
 from seedset.text.tokens import Tokens
 
@@ -46,10 +47,11 @@ _CAPITALS = [
         rf"{_RUN}[DY](?![-NA])|Y(?:-[DY])?{_RUN}",  # Apollo 11, 1996 Summer Olympics
         rf"{_RUN}(?:o[ot]?{_RUN})+",  # Bank of England
         rf"{_RUN}(?:[otw]{{1,2}}{_RUN})+",  # A Walk in the Park
-        rf'(?<=")C[^"|,.()]{{0,9}}(?<![,.!])(?=[,.!]?")',  # "Hold me tight"
+        r"(?<=,)C[CNAVGDYxotws-]{1,7}[CD](?=,C|,?&C)",  # ..., Songs about Rain, ...
+        r'(?<=")C[^"|,.()]{0,9}(?<![,.!])(?=[,.!]?")',  # "Hold me tight"
     )
 ]
-_WORD = r"(?:[CNAVGDYx](?:-[CNAVGDYxotw&])+|[CNAGV])"
+_WORD = r"(?:[CNAVGDYx](?:-[CNAVGDYxotw&])+|[CNA]|(?<![CN])[GV])"
 _PHRASE = re.compile(rf"(?:Y(?=C))?(?:{_WORD}(?:(?<=C)s)?){{0,6}}(?:[CNAVGDYx]-)*N(?:-[CND])*(?!-)")
 _BEFORE_HYPHEN = re.compile(r"(?<!-)N(?=-[VAG])|(?<!-)C(?=-[VA])")  # the drug in `zolpatide-induced`
 _ITEM = r"t?M+(?:\([^()|]{0,12}\))?"
@@ -73,11 +75,11 @@ def spot(tokens: Tokens) -> Spans:
     letters = _letters(tokens, tags, english)
     line = letters.tobytes().decode("ascii")
     phrases = _matches(_PHRASE, line)
-    phrases[:, 0] += np.isin(letters[phrases[:, 0]], _codes("V")) & (letters[phrases[:, 0] + 1] != ord("-"))
+    verbal = np.isin(letters[phrases[:, 0]], _codes("VG")) & (letters[phrases[:, 0] + 1] != ord("-"))
     found = [
         (NAME, _names(tags, letters, english)),
         *((CAPITALS, _matches(rule, line)) for rule in _CAPITALS),
-        (PHRASE, phrases[english[phrases[:, 0]]]),
+        (PHRASE, (phrases + np.outer(verbal, [1, 0]))[english[phrases[:, 0]]]),
         (PHRASE, _matches(_BEFORE_HYPHEN, line)),
         (PHRASE, np.flatnonzero(~english & (letters == ord("N")))[:, None] + [0, 1]),
         (PART, _parts(phrases, letters)),
@@ -142,10 +144,10 @@ def _names(tags: tagger.Tags, letters: np.ndarray, english: np.ndarray) -> np.nd
 
 
 def _parts(phrases: np.ndarray, letters: np.ndarray) -> np.ndarray:
-    """Within each phrase: every ending, and every run of one or two words that ends in a noun."""
+    """Within each phrase: every ending, and every beginning or run of one or two words that ends in a noun."""
     sizes = phrases[:, 1] - phrases[:, 0]
     stops = np.repeat(phrases[:, 1], sizes)
-    firsts = stops - (np.repeat(sizes.cumsum(), sizes) - np.arange(sizes.sum()))
+    firsts = ranges(*phrases.T)
     opens = (letters[firsts - 1] != ord("-")) & np.isin(letters[firsts], _codes("CNAGV"))
     opens &= (letters[firsts - 1] != ord("C")) | (letters[firsts] != ord("C"))
     firsts, stops = firsts[opens], stops[opens]
@@ -154,7 +156,9 @@ def _parts(phrases: np.ndarray, letters: np.ndarray) -> np.ndarray:
         inner = firsts[firsts + size < stops]
         inner = inner[(letters[inner + size - 1] == ord("N")) & (letters[inner + size] != ord("-"))]
         parts.append(np.c_[inner, inner + size])
-    return np.vstack(parts)
+    inner = ranges(phrases[:, 0], phrases[:, 1] - 1)
+    beginnings = np.c_[np.repeat(phrases[:, 0], sizes - 1), inner + 1]
+    return np.vstack([*parts, beginnings[(letters[inner] == ord("N")) & (letters[inner + 1] != ord("-"))]])
 
 
 def _merged(found: list[tuple[int, np.ndarray]], tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
