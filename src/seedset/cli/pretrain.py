@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from seedset.cli.common import DEFAULT_WORKSPACE, WorkspacePath, note
+from seedset.cli.common import DEFAULT_WORKSPACE, EncoderName, WorkspacePath, note
 from seedset.models.hub import DEFAULT_ENCODER
 
 app = typer.Typer()
@@ -17,10 +17,8 @@ def pretrain(
     tagged: Annotated[list[Path] | None, typer.Argument(help="Tagged text: CoNLL, CoNLL-U or DocRED files.")] = None,
     graph: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="An unlabelled graph. Repeatable.")] = None,
     documents: Annotated[bool, typer.Option("--documents", help="Learn from the workspace as well as files.")] = False,
-    encoder: Annotated[
-        str | None, typer.Option(metavar="MODEL", help="The hub model or folder that gives node features.")
-    ] = None,
-    vectors: Annotated[Path | None, typer.Option(metavar="FILE", help="GloVe or word2vec text, in its place.")] = None,
+    encoder: EncoderName = None,
+    vectors: Annotated[Path | None, typer.Option(metavar="FILE", help="Features from GloVe or word2vec.")] = None,
     steps: Annotated[int, typer.Option(min=1, help="Training steps, each over one graph.")] = 240,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Do not start from the shipped encoder.")
@@ -43,6 +41,7 @@ def pretrain(
     if documents or not (tagged or graph):
         with Workspace(workspace) as opened:
             graphs.append(opened.graph())
+            encoder = encoder or opened.encoder
     shape = {name: value for name, value in {"layers": layers, "paths": paths, "hops": hops}.items() if value}
     verbs.pretrain(
         out,

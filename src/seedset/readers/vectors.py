@@ -1,5 +1,6 @@
 """Word vectors in the text formats of GloVe and word2vec."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -40,6 +41,8 @@ def read_vectors(path: Path) -> WordVectors:
 
 def _entry(line: str, width: int, place: str) -> tuple[str, np.ndarray]:
     word, *numbers = line.replace("\t", " ").rsplit(" ", width)  # A few of GloVe's words hold spaces.
+    if re.search(r" -?\d[\d.e-]*$", word):  # The line has numbers to spare.
+        numbers = []
     try:
         vector = np.array(numbers, np.float32).reshape(width)
     except ValueError as error:
