@@ -164,3 +164,10 @@ def test_faults_are_found_before_training(tmp_path):
     ]:
         with pytest.raises(SeedsetError, match=message):
             train(labelled, **{"out": tmp_path / "model"} | options)
+
+
+def test_a_large_file_is_calibrated_on_a_part_held_back(tmp_path):
+    names = [f"{first} {last}" for first in ("Ada", "Jo", "Al", "Tove") for last in ("Roe", "Lund", "Moss", "Berg")]
+    saved = Classifier.load(trained(tmp_path, records(names), epochs=2)).settings
+    assert (saved.dev_f1, saved.threshold) == (1, 0.5)
+    assert saved.temperature < 1
