@@ -39,6 +39,10 @@ def test_conll_in_every_tag_scheme_and_layout(mentions, tags, between, end):
     assert mentions(end.join(["-DOCSTART- -X- O O", "", "# a comment", *lines, "", ""])) == EXPECTED
 
 
+def test_numbered_tokens_and_columns_after_the_tag(mentions):
+    assert mentions("1\tAda\tB-PER\t-\n2\tRoe\tI-PER\t-\n\n1\tOslo\tB-LOC\tchecked\n") == EXPECTED
+
+
 def test_neighbouring_mentions_stay_apart(mentions):
     text = "Oslo I-LOC\nRome B-LOC\nAda I-PER\n\nRoe I-PER\n"
     assert mentions(text, "a.conll.gz") == [("Oslo", "LOC"), ("Rome", "LOC"), ("Ada", "PER"), ("Roe", "PER")]

@@ -50,19 +50,23 @@ def read_tagged(path: Path) -> list[TaggedSentence]:
 
 
 def _conll(block: _Block) -> TaggedSentence:
-    """A token in the first column and its tag in the last."""
-    rows = []
+    """The token is in the first column, or the second if the first counts them. The tag is the last that there is."""
+    rows, tags = [], []
     for place, line in block:
-        cells = line.split("\t") if "\t" in line else line.split()
-        if len(cells) > 1 and _TAG.fullmatch(cells[-1].strip()) and cells[0] != "-DOCSTART-":
-            rows.append((cells[0].strip(), cells[-1].strip()))
-        elif not line.startswith(("#", "-DOCSTART-")):
+        cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+        found = [cell for cell in cells[1:] if _TAG.fullmatch(cell)]
+        if line.startswith("-DOCSTART-") or (line.startswith("#") and found[-1:] != cells[-1:]):
+            continue
+        if not found:
             raise Unreadable(
                 place,
                 f"{line[:40]!r} is not a token and a tag",
                 "Put a token first on each line and a tag such as B-PER, I-PER or O last, with spaces or tabs between.",
             )
-    return TaggedSentence([token for token, _ in rows], _spans([tag for _, tag in rows]))
+        rows.append(cells)
+        tags.append(found[-1])
+    counted = all(len(cells) > 2 and cells[0] == str(number) for number, cells in enumerate(rows, 1))
+    return TaggedSentence([cells[counted] for cells in rows], _spans(tags))
 
 
 def _spans(tags: list[str]) -> list[Mention]:
@@ -100,7 +104,7 @@ def _bracketed(marks: list[str]) -> Iterator[Mention]:
     for at, mark in enumerate(marks):
         for fields, closed, ending in _BRACKET.findall(mark):
             if fields:
-                name, kind, *_ = *fields.split("-"), ""
+                name, kind, *_ = f"{fields}-".split("-")
                 opened.setdefault(name, []).append((at, kind))
                 ending = name if closed else ""
             if opened.get(ending):
@@ -139,8 +143,8 @@ def _docred(record: Any, place: str) -> list[TaggedSentence]:
             sentence, (start, end) = sentences[int(mention["sent_id"])], map(int, mention["pos"])
             if not 0 <= start < end <= len(sentence.tokens):
                 raise Unreadable(place, f"the pos {mention['pos']} is outside its sentence", "Count in tokens, from 0.")
-            sentence.mentions.append(Mention(start, end, str(mention["type"])))
-    except (LookupError, TypeError, ValueError) as error:
+            sentence.mentions.append(Mention(start, end, mention["type"].strip()))
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError) as error:
         raise Unreadable(
             place, "not a DocRED document", "It needs sents, and a vertexSet of mentions with sent_id, pos and type."
         ) from error

@@ -59,16 +59,14 @@ def score_lists(
 ) -> Results[ListScore]:
     """Score what `grow --json` printed: a row for each list that the gold has too, and last their mean."""
     ranked, members = _read_run(run), read_gold(gold)
-    known = {name.casefold(): name for name in members}
-    if absent := sorted(name for name in ranked if name.casefold() not in known):
+    known = {fold(name): name for name in members}
+    if absent := sorted(name for name in ranked if fold(name) not in known):
         if len(absent) == len(ranked):
             raise unknown("gold list", absent[0], members)
         log.warning("Not scored, as %s does not have them: %s.", gold, ", ".join(absent))
-    given = (
-        _by_list((row["list"].casefold(), row["term"]) for row in read_table(seeds, ["list", "term"])) if seeds else {}
-    )
+    given = _by_list((fold(row["list"]), row["term"]) for row in read_table(seeds, ["list", "term"])) if seeds else {}
     marks = {
-        name: mark(terms, members[known[name.casefold()]], given.get(name.casefold(), ()), str if exact else fold)
+        name: mark(terms, members[known[fold(name)]], given.get(fold(name), ()), str if exact else fold)
         for name, terms in sorted(ranked.items())
         if name not in absent
     }
@@ -146,7 +144,7 @@ def read_gold(path: Path) -> Gold:
         name, forms = row.get("list"), row.get("forms", [row.get("term")])
         if not (isinstance(name, str) and isinstance(forms, list) and all(isinstance(form, str) for form in forms)):
             raise Unreadable(place, "no list and term", 'Write {"list": "drug", "forms": ["aspirin", "ASA"]}.')
-        members[names.setdefault(name.casefold(), name)].append(forms)
+        members[names.setdefault(fold(name), name)].append(forms)
     return dict(members)
 
 

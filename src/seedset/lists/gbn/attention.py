@@ -89,7 +89,7 @@ class _Attend(torch.autograd.Function):
         return sums
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None]:  # type: ignore[override]
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None]:
         (queries, sources, weights, sums), (inward, outward) = ctx.saved_tensors, ctx.links
         grad = grad.contiguous()
         expected = torch.linalg.vecdot(grad, sums).index_select(0, inward.targets)

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from seedset.models.device import device
 
 STEP = 10
-_EXPLORATION = 0.1
+_EXPLORATION = 0.1  # The temperature at which training samples entities.
 _MEMORY = 3.0  # The logit of the share of its state that the GRU keeps at first.
 _SHARPNESS = 10.0  # Turns cosines into logits.
 
@@ -59,9 +59,7 @@ class GBDecoder(nn.Module):
         """Expand the seeds. In training the entities are sampled by their cosines; otherwise the best are taken."""
         directions = F.normalize(embeddings)
         barred = examples.negatives | examples.seeds.any(0)
-        state = self.gru(
-            F.normalize(examples.seeds.float(), p=1) @ embeddings
-        )  # From a zero state, attention is uniform.
+        state = self.gru(F.normalize(examples.seeds.float(), p=1) @ embeddings)  # A zero state attends evenly.
         history = []
         for _ in range(steps):
             entities, found = self._select(directions, state.detach(), barred)

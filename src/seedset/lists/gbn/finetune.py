@@ -13,7 +13,7 @@ from seedset.progress import progress
 
 _TRAINING_STEPS = 20
 _TRUSTED_STEPS = 10  # The teacher learns from this many steps of the decoder.
-_NEIGHBOURHOOD, _OUTSIDE, _APART = 0.01, 0.03, 0.1  # The weights of the lesser losses.
+_NEIGHBOURHOOD, _OUTSIDE, _APART = 0.1, 0.01, 0.1  # The weights of the lesser losses.
 _HEAD_RATE, _DECODER_RATE = 1e-2, 1e-4
 _SLOWING = 0.7  # Of all learning rates, from one round to the next.
 
@@ -22,7 +22,7 @@ _SLOWING = 0.7  # Of all learning rates, from one round to the next.
 class Schedule:
     """The epochs of the teacher, and then of the decoder, in each round."""
 
-    teacher: tuple[int, ...] = (8, 5, 5, 5)
+    teacher: tuple[int, ...] = (12, 5, 5, 5)
     decoder: tuple[int, ...] = (4, 4, 4, 4)
     encoder_rate: float = 3e-4
 
@@ -65,7 +65,7 @@ class GBTeacher(nn.Module):
         super().__init__()
         self.encoder = encoder
         self.head = mlp(encoder.architecture.width, encoder.architecture.width, lists + 1)
-        nn.init.zeros_(self.head[-1].weight)
+        nn.init.zeros_(self.head.get_parameter("2.weight"))
 
     def optimizer(self, encoder_rate: float, pace: float) -> torch.optim.Optimizer:
         rates = (self.encoder, encoder_rate), (self.head, _HEAD_RATE)
@@ -86,9 +86,8 @@ class GBTeacher(nn.Module):
             far = (nearness < nearness.median()) & ~weights.any(0)
         outside = -(log_chances[-1] * far).mean()
         neighbourhood = neighbourhood_loss(entities, patterns, inputs.direct)
-        return (
-            (inside + refused) / (weights.sum() + negatives.sum()) + _OUTSIDE * outside + _NEIGHBOURHOOD * neighbourhood
-        )
+        labelled = (inside + refused) / (weights.sum() + negatives.sum())
+        return labelled + _OUTSIDE * outside + _NEIGHBOURHOOD * neighbourhood
 
 
 def _label_weights(expansion: Expansion, examples: Examples) -> Tensor:

@@ -81,7 +81,8 @@ class _Run(nn.Module):
             self.name_head = nn.Linear(width, self.graphs[0].entities.shape[1], device=device())
             self.type_heads = nn.ModuleList(mlp(width, width, len(next(iter(types.values())))) for types in schemes)
         heads = [*self.link_head.parameters(), *self.name_head.parameters(), *self.type_heads.parameters()]
-        self.optimizer = torch.optim.AdamW([{"params": self.encoder.parameters()}, {"params": heads}], fused=True)
+        groups = [{"params": list(part)} for part in (self.encoder.parameters(), heads)]
+        self.optimizer = torch.optim.AdamW(groups, fused=True)
 
     def take_step(self, step: int) -> None:
         """The graphs take turns. In the supervised stage, each turn of the tagged ones ends with one of the others."""

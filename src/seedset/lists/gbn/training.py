@@ -21,7 +21,7 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
-def mlp(inputs: int, hidden: int, outputs: int) -> nn.Module:
+def mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs)).to(device())
 
 
