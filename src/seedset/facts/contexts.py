@@ -30,7 +30,7 @@ def contexts(sentence: Sentence) -> Iterator[Context]:
         for second in ordered[number + 1 : number + 1 + 3 * _LONGEST]:
             if second.start >= first.end and first.entity != second.entity:
                 start, at = spans[first]
-                owner, words = start == at, []
+                owner, words = start == at, list[str]()
                 while at < spans[second][0] and len(words) <= _LONGEST:
                     word, at = general.get(at) or (sentence.words[at], at + 1)
                     words.append(word)

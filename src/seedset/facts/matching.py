@@ -4,6 +4,7 @@ A set of positions between tokens is one integer, so a step over a word is an AN
 nothing backtracks: the time does not depend on how a pattern is written.
 """
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,12 +14,15 @@ from seedset.facts.slots import RELATIONS
 from seedset.readers.patterns import Choice, Node, Token, pattern_tokens
 
 MENTION_CLASSES = {"<misc>"} | {f"<{kind}>" for relation in RELATIONS.values() for kind in relation.objects}
+_TESTS = ("<subject>", "<untensed>")
 #: <word> is in lower case and <capital> is not. <lifespan> is a dash, unless it joins two years that are close.
-#: <subject> takes no token: it holds after a mention that no preposition governs, which a verb may thus be about.
-CLASSES = MENTION_CLASSES | {"<start>", "<end>", "<word>", "<capital>", "<adverb>", "<past>", "<lifespan>", "<subject>"}
+#: Two take no token. <subject> holds after a mention that no preposition governs, which a verb may thus be about,
+#: and <untensed> wherever the next word is not "was", "has", "owns" or the like.
+CLASSES = MENTION_CLASSES | {"<start>", "<end>", "<word>", "<capital>", "<adverb>", "<past>", "<lifespan>", *_TESTS}
 
 _PREPOSITIONS = frozenset("about against at between by for from in into like of on over to under with".split())  # noqa: SIM905
 _NOT_OWNED = _PREPOSITIONS | {"a", "an", "the", "and", "as", "that", "when", "after", "<end>"}
+_TENSED = re.compile(r"is|was|are|were|has|have|had|became|(?:own|employ|live|work|hold|run|lead|remain|serve)s")
 _SHORTEST_LIFE = 15
 _NAME_TYPES = ("per", "org", "gpe", "misc")
 
@@ -57,6 +61,10 @@ class Sentence:
                     self.masks["<adverb>" if word[-1] == "y" else "<past>"] |= 1 << at
             elif word == "-" and not self._joins_near_years(at):
                 self.masks["<lifespan>"] |= 1 << at
+        tensed = (
+            1 << at for at, word in enumerate(self.words) if _TENSED.fullmatch(word) and self.masks["<word>"] >> at & 1
+        )
+        self.masks["<untensed>"] = self.everywhere - sum(tensed)
         for first, last in self.arguments.values():
             if not self._is_governed(first):
                 self.masks["<subject>"] |= 1 << last
@@ -77,7 +85,7 @@ class Sentence:
             elif node in MENTION_CLASSES:
                 positions = sum({last for first, last in self._spans[node] if positions & first})
             else:
-                positions = (positions & self.masks.get(str(node), 0)) << (node != "<subject>")
+                positions = (positions & self.masks.get(str(node), 0)) << (node not in _TESTS)
         return positions
 
     def _choose(self, choice: Choice, positions: int) -> int:

@@ -1,6 +1,7 @@
 """ReVerb's triples: the published Extractions 1.1 (10 columns), or what the program prints (18)."""
 
 from collections.abc import Iterator
+from io import TextIOWrapper
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ def read_reverb(path: Path) -> Iterator[Triple]:
     """The triples, a line at a time, because the published file has 15 million."""
     read = skipped = 0
     with open_bytes(path) as file:
-        for line in file:
-            cells = [cell.strip() for cell in line.decode("utf-8", "replace").split("\t")]
+        for line in TextIOWrapper(file, "utf-8-sig", "replace"):
+            cells = [cell.strip().strip('"') for cell in line.split("\t")]
             if triple := _triple(cells):
                 read += 1
                 yield triple

@@ -46,7 +46,7 @@ _JOINER = re.compile(r"[\s'’-]{1,3}")
 # After these words comes a cause or a charge, whether or not the lists hold it.
 _INTRODUCED = re.compile(
     r"\b(?:(?P<cause>died\s+(?:of|from)|succumbed\s+to|cause\s+of\s+death\s+was)"
-    r"|(?P<charge>(?:convicted|guilty|suspicion|counts?)\s+of|pleaded\s+guilty\s+to|indicted\s+for))"
+    r"|(?P<charge>(?:convicted|acquitted|guilty|suspicion|counts?)\s+of|pleaded\s+guilty\s+to|indicted\s+for))"
     r"\s+(?:an?\s+)?(?P<phrase>(?:(?!(?:an?|the|his|her|their|its|in|on|at|of|for|from|to|by|with|and|or|but|after"
     r"|before|while|when|during|aged?|last|this|that|which|who|two|three|yesterday|today|shortly|soon|charges?|counts?"
     r"|\w+ed)\b)[a-z][a-z-]+\b\s*){1,3})"
@@ -92,7 +92,8 @@ class _Entry(NamedTuple):
 @cache
 def _lexicon() -> tuple[dict[tuple[str, ...], _Entry], dict[str, int], dict[str, set[str]]]:
     """Each phrase's entry; the most words in a phrase that starts with a given word; each type's modifiers."""
-    named = [("nationality", word, country) for country, (_, people) in nations().items() for word in people]
+    named: list[tuple[str, str, str | None]] = []  # a type, a phrase and its normal form
+    named += [("nationality", word, country) for country, (_, people) in nations().items() for word in people]
     modifiers = {}
     for kind, lists in word_lists().items():
         modifiers[kind] = set(entries(lists.get("modifiers", "")))
@@ -107,7 +108,7 @@ def _lexicon() -> tuple[dict[tuple[str, ...], _Entry], dict[str, int], dict[str,
     return phrases, longest, modifiers
 
 
-def _listed(text: str) -> Iterator[Value]:
+def _listed(text: str) -> list[Value]:
     """The longest listed phrases, each with the modifiers before it: "acute kidney failure"."""
     phrases, longest, modifiers = _lexicon()
     tokens = list(_WORD.finditer(text))
@@ -116,26 +117,30 @@ def _listed(text: str) -> Iterator[Value]:
     def joined(at: int) -> bool:
         return bool(_JOINER.fullmatch(text, tokens[at - 1].end(), tokens[at].start()))
 
-    found: list[Value] = []
-    done = 0
-    for first in (at for at, word in enumerate(words) if word in longest):
-        for end in range(min(first + longest[words[first]], len(words)), first, -1) if first >= done else ():
+    def entry_at(first: int) -> tuple[_Entry, int] | None:
+        for end in range(min(first + longest[words[first]], len(words)), first, -1):
             entry = phrases.get(tuple(words[first:end]))
             if (
                 entry
                 and (tokens[first][0][0].isupper() or not entry.capital)
                 and all(map(joined, range(first + 1, end)))
             ):
-                while first and words[first - 1] in modifiers.get(entry.type, ()) and joined(first):
-                    first -= 1
-                start, stop, done = tokens[first].start(), tokens[end - 1].end(), end
-                while found and found[-1].end > start:
-                    start = min(start, found.pop().start)
-                found.append(
-                    Value(start, stop, entry.type, entry.normalized or " ".join(text[start:stop].lower().split()))
-                )
-                break
-    return iter(found)
+                return entry, end
+        return None
+
+    found: list[Value] = []
+    end = 0
+    for head in (at for at, word in enumerate(words) if word in longest):
+        if head >= end and (listed := entry_at(head)):
+            (entry, end), first = listed, head
+            while first and words[first - 1] in modifiers[entry.type] and joined(first):
+                first -= 1
+            start, stop = tokens[first].start(), tokens[end - 1].end()
+            while found and found[-1].end > start:  # "chief executive" is also the start of "chief executive officer".
+                start = min(start, found.pop().start)
+            normal = (first == head and entry.normalized) or " ".join(text[start:stop].lower().split())
+            found.append(Value(start, stop, entry.type, normal))
+    return found
 
 
 def _urls(text: str) -> Iterator[Value]:

@@ -31,6 +31,9 @@ def validator_of(text):
         ("[per Ada] is the mother-in-law of [per Bo].", "Ada other_family Bo"),
         ("[per Ada] starred in [misc Born to Run] in 1990.", ""),
         ("[per Ada] praised [org General Mills].", ""),
+        ("[per Dorvex] acquired [misc Quillon].", "Quillon parent_organization Dorvex"),
+        ("[org Dorvex] bought [per Ben Cole].", ""),
+        ("The host, a friend of [per Bo], was a painter.", ""),
         ("[gpe Oslo]-based [org Dorvex] grew.", "Dorvex headquarters Oslo"),
     ],
 )

@@ -97,10 +97,11 @@ class EspressoValidator:
         best = np.array(
             [max((learned[p].precision for p in c.patterns if p in learned), default=0.0) for c in candidates]
         )
-        matched = np.flatnonzero(best)
-        if len(matched) and harvest.instances:
+        matched = np.flatnonzero(best).tolist()
+        if matched and harvest.instances:
             least = harvest.similarity(list(harvest.instances), self._embed).min() - 1e-6
-            best[matched[harvest.similarity([candidates[at].pair for at in matched], self._embed) < least]] /= 2
+            similarity = harvest.similarity([candidates[at].pair for at in matched], self._embed)
+            best[matched] *= np.where(similarity < least, 0.5, 1)
         return np.minimum(best, _MOST_LEARNED).tolist()
 
     def _from_text(self, passages: Sequence[Passage]) -> _Corpus:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ OUR_PATTERNS = Path(__file__).with_suffix(".txt")
 
 _FARTHEST = 80  # tokens between two arguments
 _DATE_PREPOSITION = (Token(frozenset({"in", "on"})),)
+_OF_ORGANISATIONS_ONLY = ("parent_organization", "date_founded", "headcount")
 _COMMON = frozenset(", . ( ) - 's ' \" a an the of in at on to by for from and as is was with".split())  # noqa: SIM905
 
 
@@ -47,7 +49,19 @@ class PatternValidator:
                 raise SeedsetError(f"{pattern.place}: {error}") from None
 
     def validate(self, passages: Sequence[Passage]) -> list[list[Claim]]:
-        return [[claim for sentence in sentences_of(passage) for claim in self.match(sentence)] for passage in passages]
+        return [list(self._claims(passage)) for passage in passages]
+
+    def _claims(self, passage: Passage) -> Iterator[Claim]:
+        for sentence in sentences_of(passage):
+            yield from self.match(sentence)
+        # Nothing but the verb tells that the names in "Dorvex acquired Quillon" are not people's.
+        if bare := _bare_names(passage):
+            mentions = [replace(m, type="org") if m.entity in bare else m for m in passage.mentions]
+            for number in sorted({m.sentence for m in mentions if m.entity in bare}):
+                inside = (m for m in mentions if m.sentence == number)
+                for claim in self.match(Sentence(passage.text, passage.sentences[number], inside)):
+                    if claim.relation in _OF_ORGANISATIONS_ONLY and bare & {claim.subject.entity, claim.object.entity}:
+                        yield claim
 
     def match(self, sentence: Sentence) -> list[Claim]:
         """For each pair and relation, the claim of the surest pattern that matches."""
@@ -74,6 +88,17 @@ class PatternValidator:
                             )
                             best[key] = max(best.get(key, 0), rule.pattern.confidence)
         return [Claim(*key, confidence) for key, confidence in best.items()]
+
+
+def _bare_names(passage: Passage) -> set[int]:
+    """The entities, taken for people or things, that the passage only ever calls by one word."""
+    bare, described = set[int](), set[int]()
+    for mention in passage.mentions:
+        if mention.type in ("per", "misc"):
+            spelling = passage.spelling(mention)
+            named = mention.form == "name" and " " not in spelling
+            (bare if named or spelling.lower() in ("it", "its") else described).add(mention.entity)
+    return bare - described
 
 
 def _pairs(
