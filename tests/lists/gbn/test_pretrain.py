@@ -8,7 +8,7 @@ from torch.nn import functional as F
 from seedset import SeedsetError
 from seedset.lists.gbn import verbs
 from seedset.lists.gbn.checkpoint import load_checkpoint
-from seedset.lists.gbn.corpus import Corpus, tagged_corpus
+from seedset.lists.gbn.corpus import Corpus, tagged_corpus, unlabelled_corpora
 from seedset.lists.gbn.encoder import Architecture, Inputs
 from seedset.lists.gbn.features import feature_space
 from seedset.lists.gbn.pretrain import Plan, pretrain
@@ -47,6 +47,16 @@ def test_patterns_are_one_to_four_tokens_on_either_side_seen_twice():
         "Ada Roe": [0, 0, 1],
         "Oslo": [0.5, 0.5, 0],
     }
+
+
+def test_a_large_graph_is_cut_into_parts_that_keep_their_shared_patterns(graph, links):
+    [whole] = unlabelled_corpora(graph)
+    assert (whole.graph.links != graph.links).nnz == 0
+    parts = [corpus.graph for corpus in unlabelled_corpora(graph, len(links) // 2 + 1)]
+    assert sorted(parts[0].entities + parts[1].entities) == graph.entities
+    for part in parts:
+        assert part.links.sum(0).min() >= 2
+        assert {(part.entities[e], part.patterns[p], 1) for e, p in zip(*part.links.nonzero(), strict=True)} < {*links}
 
 
 def test_self_supervision_draws_linked_nodes_together(graph, space, tmp_path):

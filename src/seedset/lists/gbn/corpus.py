@@ -21,6 +21,16 @@ class Corpus:
     types: Mapping[str, np.ndarray] = field(default_factory=dict)
 
 
+def unlabelled_corpora(graph: Graph, links: int = 200_000) -> Iterator[Corpus]:
+    """The graph in parts of about this many links, as a step reads a whole one. A part keeps its shared patterns."""
+    parts = -(-graph.links.nnz // links)
+    for part in range(parts):
+        matrix = graph.links[part::parts]
+        columns = np.flatnonzero((matrix > 0).sum(0) >= min(parts, 2))
+        if len(columns):
+            yield Corpus(Graph(graph.entities[part::parts], [graph.patterns[at] for at in columns], matrix[:, columns]))
+
+
 def tagged_corpus(sentences: Iterable[TaggedSentence]) -> Corpus:
     """Link each entity to the 1 to 4 tokens on its left, its right or both sides, where those occur at least twice."""
     links: Counter[tuple[str, str]] = Counter()

@@ -7,7 +7,7 @@ from pathlib import Path
 from seedset.errors import SeedsetError, log
 from seedset.lists.gbn import checkpoint
 from seedset.lists.gbn import pretrain as pretraining
-from seedset.lists.gbn.corpus import Corpus, tagged_corpus
+from seedset.lists.gbn.corpus import Corpus, tagged_corpus, unlabelled_corpora
 from seedset.lists.gbn.encoder import Architecture, GBEncoder
 from seedset.lists.gbn.features import feature_space
 from seedset.models.encoder import load_encoder
@@ -35,8 +35,8 @@ def pretrain(
     if out.exists() and not _is_checkpoint(out):
         raise SeedsetError(f"{out} exists and is not a graph encoder, so it is left alone. Choose another --out.")
     corpora = [corpus for path in sorted(tagged) for corpus in _tagged_corpora(path)]
-    corpora += [Corpus(graph) for graph in graphs if isinstance(graph, Graph) and graph.links.nnz]
-    corpora += [Corpus(read_graph(path)) for path in sorted(path for path in graphs if isinstance(path, Path))]
+    for graph in sorted(graphs, key=lambda graph: graph if isinstance(graph, Path) else Path()):
+        corpora += unlabelled_corpora(read_graph(graph) if isinstance(graph, Path) else graph)
     if not corpora:
         raise SeedsetError("There is nothing to pre-train on. Add documents, or give tagged files or a --graph.")
     space = feature_space(load_encoder(encoder), vectors)
