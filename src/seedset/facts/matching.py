@@ -14,10 +14,10 @@ from seedset.facts.slots import RELATIONS
 from seedset.readers.patterns import Choice, Node, Token, pattern_tokens
 
 MENTION_CLASSES = {"<misc>"} | {f"<{kind}>" for relation in RELATIONS.values() for kind in relation.objects}
-_TESTS = ("<subject>", "<untensed>")
+_TESTS = ("<subject>", "<untensed>", "<named>")
 #: <word> is in lower case and <capital> is not. <lifespan> is a dash, unless it joins two years that are close.
-#: Two take no token. <subject> holds after a mention that no preposition governs, which a verb may thus be about,
-#: and <untensed> wherever the next word is not "was", "has", "owns" or the like.
+#: Three take no token. <subject> holds after a mention that no preposition governs, which a verb may thus be about;
+#: <untensed> wherever the next word is not "was", "has", "owns" or the like; and <named> before a name.
 CLASSES = MENTION_CLASSES | {"<start>", "<end>", "<word>", "<capital>", "<adverb>", "<past>", "<lifespan>", *_TESTS}
 
 _PREPOSITIONS = frozenset("about against at between by for from in into like of on over to under with".split())  # noqa: SIM905
@@ -48,6 +48,7 @@ class Sentence:
             elif mention.form != "pronoun":
                 self.masks[f"<{mention.type}>"] |= (1 << last) - (1 << first)
                 self._spans[f"<{mention.type}>"].append((1 << first, 1 << last))
+                self.masks["<named>"] |= (mention.form == "name") << first
                 if mention.form == "name" and mention.type in ("org", "misc") and last > first + 1:
                     opaque |= (1 << last) - (1 << first)
             self.arguments[mention] = first, last

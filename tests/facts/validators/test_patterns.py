@@ -34,6 +34,7 @@ def validator_of(text):
         ("[per Dorvex] acquired [misc Quillon].", "Quillon parent_organization Dorvex"),
         ("[org Dorvex] bought [per Ben Cole].", ""),
         ("The host, a friend of [per Bo], was a painter.", ""),
+        ("[per Ada] was glad: with the help of [per Bo]'s father, [per=Ada: she] won.", ""),
         ("[gpe Oslo]-based [org Dorvex] grew.", "Dorvex headquarters Oslo"),
     ],
 )
