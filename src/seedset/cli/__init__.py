@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _name in ("demo", "documents", "lists", "facts", "classifiers", "pretrain", "score"):
+for _name in ("demo", "documents", "lists", "facts", "classifiers", "pretrain", "score", "review", "exports"):
     try:
         app.add_typer(import_module(f"seedset.cli.{_name}").app)
     except ModuleNotFoundError as _error:
