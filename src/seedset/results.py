@@ -14,6 +14,11 @@ class Evidence:
     start: int
     end: int
     text: str
+    page: int | None = None  # in a document that has pages
+
+    @property
+    def place(self) -> str:
+        return self.doc if self.page is None else f"{self.doc}, p. {self.page}"
 
 
 class Row(Protocol):
@@ -33,13 +38,17 @@ class Results(list[R]):
 
     def to_dicts(self) -> list[dict[str, Any]]:
         """The rows as `--json` prints them; `pandas.DataFrame` takes this."""
-        return [asdict(row) for row in self]
+        return [asdict(row, dict_factory=_without_absent_page) for row in self]
 
     def _repr_html_(self) -> str:
         if not self:
             return "<p>No results.</p>"
         body = "".join(_html_row("td", row.cells().values()) for row in self)
         return f'<table class="tex2jax_ignore mathjax_ignore">{_html_row("th", self[0].cells())}{body}</table>'
+
+
+def _without_absent_page(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "page" or value is not None}
 
 
 def _html_row(tag: str, cells: Iterable[str]) -> str:

@@ -17,10 +17,14 @@ from seedset.store import cache, lists, sources
 from seedset.store.database import Database
 
 if TYPE_CHECKING:
+    from seedset.exports.exporting import Exported
+    from seedset.exports.tagging import Tagger
     from seedset.facts.records import Answer, Query
     from seedset.ingest import Added
     from seedset.lists.grower import Grower
+    from seedset.readers.documents import Document
     from seedset.readers.graphs import Graph
+    from seedset.searching import Hit
 
 StrPath = str | os.PathLike[str]
 
@@ -89,6 +93,24 @@ class Workspace:
                 self.grower()
         return added
 
+    def remove(self, *targets: StrPath) -> int:
+        """Take documents out, by id, file or folder, and return how many went."""
+        from seedset import ingest
+
+        return ingest.remove(self.db, targets)
+
+    def search(self, query: str, *, top: int = 20, folder: StrPath | None = None) -> Results[Hit]:
+        """The documents that have these words, best first."""
+        from seedset import searching
+
+        return searching.search(self.db, query, top, folder)
+
+    def document(self, doc: str) -> Document:
+        """A document's stored text, to which all offsets refer, and its metadata."""
+        from seedset import searching
+
+        return searching.document(self.db, doc)
+
     def status(self) -> Status:
         return status(self.db, self.encoder)
 
@@ -130,6 +152,65 @@ class Workspace:
 
     def delete_list(self, name: str) -> None:
         lists.delete(self.db, name)
+
+    def accept(self, name: str, *terms: str, of: str | None = None) -> None:
+        """Confirm terms of the list `name`; or, with `of`, answers to the slot `name` about that subject."""
+        from seedset import reviewing
+
+        reviewing.decide(self.db, name, terms, True, of=of)
+
+    def reject(self, name: str, *terms: str, of: str | None = None, patterns: Terms = ()) -> None:
+        """The opposite of `accept`. A list can also reject patterns."""
+        from seedset import reviewing
+
+        reviewing.decide(self.db, name, terms, False, of=of, patterns=patterns)
+
+    def forget(self, name: str, *terms: str, of: str | None = None, patterns: Terms = ()) -> None:
+        """Take back an `accept` or a `reject`."""
+        from seedset import reviewing
+
+        reviewing.decide(self.db, name, terms, None, of=of, patterns=patterns)
+
+    def merge(self, name: str, *aliases: str) -> None:
+        """Make other names mean this one."""
+        from seedset import reviewing
+
+        reviewing.merge(self.db, name, aliases)
+
+    def split(self, name: str, new_name: str, *docs: str) -> None:
+        """Say that in these documents the name means a namesake, to be called `new_name`."""
+        from seedset import reviewing
+
+        reviewing.split(self.db, name, new_name, docs)
+
+    def restore(self, name: str) -> None:
+        """Take back a `merge` or a `split`."""
+        from seedset import reviewing
+
+        reviewing.restore(self.db, name)
+
+    def decisions(self) -> Results:
+        """All that people have accepted, rejected, merged and split."""
+        from seedset import reviewing
+
+        return reviewing.decisions(self.db)
+
+    def export(self, format: str, out: StrPath, **filters: Any) -> Exported:
+        """Write lists and facts, filtered by `lists`, `relations`, `folder`, `confidence` or `status`."""
+        from seedset.exports.exporting import export
+
+        return export(self.db, format, out, **filters)
+
+    def tagger(self, *lists: str) -> Tagger:
+        """A function that finds the terms of these lists, or of all, in any text."""
+        from seedset.exports.contents import Contents
+        from seedset.exports.tagging import Tagger
+
+        return Tagger(Contents(self.db, lists=lists).terms)
+
+    def tag(self, text: str, *lists: str) -> Results:
+        """`tagger`, for one text."""
+        return self.tagger(*lists)(text)
 
     def graph(self, size: int = 20_000) -> Graph:
         """The entity-pattern graph of the `size` terms that are most often seen whole."""

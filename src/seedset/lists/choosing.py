@@ -11,7 +11,7 @@ from seedset.lists.index import Index
 from seedset.text.tagger import NAME_TYPES
 from seedset.text.terms import NAME
 
-P = dict(overlap=0.6, rare=1, inner=2)
+_OVERLAP = 0.6
 
 
 def long_forms(index: Index) -> dict[str, str]:
@@ -80,12 +80,12 @@ class Things:
     def _is_other_boundary(self, row: int) -> bool:
         """Whether a term is a rare phrase around a thing already chosen, or most of its mentions overlap such things."""
         words = self.terms.names[row].replace("-", " ").split()
-        if self.terms.counts[row] <= P["rare"] and not self._named[row]:
-            inner = (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2) if b - a >= P["inner"])
+        if self.terms.counts[row] == 1 and not self._named[row]:
+            inner = (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2) if b - a > 1)
             if any(stem(phrase) in self._by_name for phrase in inner):
                 return True
         taken = [
             any(left < end and start < right for left, right in self._spans.get(source, ()))
             for source, start, end in self._places(row)
         ]
-        return sum(taken) >= P["overlap"] * len(taken)
+        return sum(taken) >= _OVERLAP * len(taken)

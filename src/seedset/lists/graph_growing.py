@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from seedset.lists import views
 from seedset.arrays import scramble
 from seedset.lists.members import Member, with_conflicts
 from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
@@ -13,14 +12,25 @@ from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import Kernel, Schedule, best, self_train
 from seedset.lists.seeds import resolve
 from seedset.lists.support import strengths, strongest
+from seedset.lists.views import centred, letters_view, views_of
 from seedset.models.encoder import Encoder, load_encoder
 from seedset.models.hub import DEFAULT_ENCODER
 from seedset.readers.graphs import Graph, read_graph
 from seedset.readers.seeds import SeedSource, Terms, gather_seeds
 from seedset.results import Results
 
-WEIGHTS = {"name": 1.0, "patterns": 0.3, "surroundings": 0.3, "words": 0.3, "shape": 0.15}
-SCHEDULE = Schedule(rounds=(10, 25, 50, 100))
+WEIGHTS = {
+    "name": 0.6,
+    "kind by name": 2.0,
+    "kind by context": 0.7,
+    "graph": 0.3,
+    "patterns": 0.3,
+    "surroundings": 0.3,
+    "words": 0.6,
+    "letters": 0.4,
+    "shape": 0.15,
+}
+SCHEDULE = Schedule(rounds=(10, 30, 60), ridge=0.7, guess_weight=0.3, rivalry=0.1, centrality=0.4)
 _BACKGROUND = 300
 
 
@@ -64,18 +74,16 @@ class GraphGrower:
     """The default grower over a whole graph. Its views are computed once, for any number of seed sets."""
 
     def __init__(self, graph: Graph, encoder: Encoder) -> None:
-        self.views = {
-            "name": views.centred(encoder.encode(graph.entities)),
-            **views.spelling_views(graph.entities),
-            **views.context_views(Contexts.of_graph(graph), encoder),
-        }
-        self._frequency = np.log1p(graph.links.sum(1))
+        from seedset.lists.gbn.grow import embed
+
+        vectors = encoder.encode(graph.entities)
+        views, self._coarse = views_of(graph.entities, vectors, Contexts.of_graph(graph), encoder)
+        if "kind by name" in views:  # The shipped graph encoder was trained on the same encoder's vectors.
+            views["graph"] = self._coarse = centred(embed(graph, vectors, encoder))
+        self._kernel = Kernel(views | {"letters": letters_view(graph.entities)}, WEIGHTS)
+        self._prior = 0.01 * np.log1p(graph.links.sum(1))[:, None]
         self._background = best(scramble(np.arange(len(graph.entities))) / 2.0**64, _BACKGROUND)
 
     def rank(self, members: Sequence[np.ndarray], negatives: Sequence[np.ndarray]) -> list[Ranking]:
-        scores = self_train(
-            Kernel(self.views, WEIGHTS), members, negatives, self._background, 0.01 * self._frequency, SCHEDULE
-        )
-        return [
-            Ranking.by_score(column, np.r_[a, b]) for column, a, b in zip(scores.T, members, negatives, strict=True)
-        ]
+        scores = self_train(self._kernel, self._coarse, members, negatives, self._background, self._prior, SCHEDULE)
+        return Ranking.of_lists(scores, members, negatives)

@@ -2,111 +2,114 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from seedset.lists import views
 from seedset.arrays import scramble
 from seedset.lists.choosing import long_forms
-from seedset.lists.methods import Ranking
 from seedset.lists.index import Index
 from seedset.lists.indexing import load_index
+from seedset.lists.methods import Ranking
 from seedset.lists.patterns import Contexts
 from seedset.lists.retrieval import load_retriever
 from seedset.lists.ridge import Kernel, Labels, Schedule, best, self_train
-from seedset.lists.vectors import Vectors
+from seedset.lists.views import mention_views, views_of
 from seedset.models.encoder import Encoder
-from seedset.store import cache
+from seedset.store import cache, sources
 from seedset.store.database import Database
-from seedset.text.terms import CAPITALS, NAME, PART, PHRASE
 
 WEIGHTS = {
-    "name": 1.0,
-    "mentions": 1.0,
+    "name": 0.5,
+    "kind by name": 0.6,
+    "kind by context": 0.7,
     "patterns": 0.3,
-    "surroundings": 0.3,
+    "surroundings": 0.35,
     "words": 0.3,
-    "shape": 0.15,
-    "spotting": 0.3,
-    "series": 0.5,
+    "shape": 0.2,
+    "spotting": 0.25,
+    "series": 1.7,
 }
-SCHEDULE = Schedule()
-P = dict(bg=200, short=500, freq=0.07, part=0.1, rule=0.05, rprior=0.3, cap=2, listed=0, long=0.04, single=0, mod=0)
+SCHEDULE = Schedule(rounds=(5, 12, 25, 50), ridge=0.1, guess_weight=0.15, rivalry=0.2, centrality=0.25)
+SHORTLIST = 1000  # candidates for each list, at least
+_LONGEST_SHORTLIST = 9000  # with no `top`
+_BACKGROUND = 200
 
 
 @dataclass(frozen=True)
 class Task:
-    """The terms that a user gave, and for each list the rows of its members and of its negatives among them."""
+    """The terms that a user gave; and for each list its members' and negatives' rows, and the patterns it rejects."""
 
     terms: Index
     members: Sequence[np.ndarray]
     negatives: Sequence[np.ndarray]
+    banned: Sequence[Sequence[str]]
 
 
 class Grower:
     """Holds a workspace's index in memory, so that ranking again after an answer is quick."""
 
     def __init__(self, db: Database, encoder: Encoder) -> None:
-        self.encoder = encoder
+        self.db, self.encoder = db, encoder
         self.revision = cache.corpus_revision(db)
         self.index = load_index(db)
         self.retriever = load_retriever(db, self.index, encoder, self.revision)
         self.long_forms = long_forms(self.index)
-        self.vectors = Vectors(db, encoder)
-        self._background = np.sort(best(scramble(self.index.keys) / 2.0**64, P["bg"]))
+        self.source = lru_cache(maxsize=None)(lambda source: sources.get(db, source))
+        self._background = np.sort(best(scramble(self.index.keys) / 2.0**64, _BACKGROUND))
+        self._vectors: dict[str, bytes] = {}
+
+    def rank(self, task: Task, top: int | None) -> tuple[Index, list[Ranking]]:
+        """A shortlist, and its order for each list. With no `top`, it is long enough for every list to run out."""
+        size = max(SHORTLIST, 3 * (top or 0))
+        while True:
+            terms, background = self.shortlist(task, size)
+            rankings = self._rank(task, terms, background)
+            longest = max(len(ranking.until_it_runs_out().rows) for ranking in rankings)
+            if top or longest < size / 2 or size >= min(_LONGEST_SHORTLIST, len(self.index.names)):
+                return terms, rankings
+            size *= 3
 
     def shortlist(self, task: Task, size: int) -> tuple[Index, np.ndarray]:
         """The task's terms, then about `size` candidates for each list; and the rows of a random sample among them."""
-        candidates = self._background
-        guesses = [candidates[:0]] * len(task.members)
-        prior = P["rprior"] * _prior(self.index)[:, None]
-        for count in (10, max(P["short"], 3 * size)):
-            terms, rows = self._joined(task, candidates)
-            none = candidates[:0]
+        none = self._background[:0]
+        guesses = [none] * len(task.members)
+        for count in (10, size):
+            terms, rows = self._joined(task, [self._background, *guesses])
             labels = (
                 Labels.of(task.members, np.concatenate(task.negatives), 1)
-                | Labels.of([rows(found) for found in guesses], none, 0.2)
-                | Labels.of([none] * len(guesses), rows(self._background), 0.1)
+                | Labels.of(rows[1:], none, 0.2)
+                | Labels.of([none] * len(guesses), rows[0], 0.1)
             )
-            scores = self.retriever.score(terms, labels, self.encoder) + prior
+            scores = self.retriever.score(terms, labels, self.encoder)
             guesses = [best(column, count + len(task.terms.names)) for column in scores.T]
-            candidates = np.unique(np.concatenate([self._background, *guesses]))
-        terms, rows = self._joined(task, candidates)
-        return terms, rows(self._background)
+        terms, rows = self._joined(task, [self._background, *guesses])
+        return terms, rows[0]
 
-    def _joined(self, task, candidates):
-        candidates = candidates[~np.isin(self.index.keys[candidates], task.terms.keys)]
-        return task.terms + self.index.take(
-            candidates
-        ), lambda found: len(task.terms.names) + np.flatnonzero(np.isin(candidates, found))
+    def _joined(self, task: Task, groups: list[np.ndarray]) -> tuple[Index, list[np.ndarray]]:
+        """The task's terms followed by these of the corpus, and each group's rows in that."""
+        added = np.unique(np.concatenate(groups))
+        added = added[~np.isin(self.index.keys[added], task.terms.keys)]
+        rows = [len(task.terms.names) + np.flatnonzero(np.isin(added, group)) for group in groups]
+        return task.terms + self.index.take(added), rows
 
-    def views(self, terms: Index) -> dict:
-        found = {
-            "name": views.centred(self.vectors.of_names(terms.names)),
-            **views.spelling_views(terms.names),
-            **views.context_views(Contexts.of_index(terms), self.encoder),
-            **views.mention_views(terms),
-        }
-        if WEIGHTS["mentions"]:
-            found["mentions"] = views.centred(self.vectors.of_mentions(terms))
-        return found
+    def _rank(self, task: Task, terms: Index, background: np.ndarray) -> list[Ranking]:
+        contexts = Contexts.of_index(terms)
+        views, kinds = views_of(terms.names, self._encode(terms.names), contexts, self.encoder)
+        kernel = Kernel(views | mention_views(terms), WEIGHTS)
+        prior = (
+            terms.plausibility()[:, None] - np.array([terms.mean(contexts.match(banned)) for banned in task.banned]).T
+        )
+        scores = self_train(kernel, kinds, task.members, task.negatives, background, prior, SCHEDULE)
+        return Ranking.of_lists(scores, task.members, task.negatives)
 
-    def rank(self, task: Task, top: int | None) -> tuple[Index, list[Ranking]]:
-        terms, background = self.shortlist(task, top or 0)
-        kernel = Kernel(self.views(terms), WEIGHTS)
-        scores = self_train(kernel, task.members, task.negatives, background, _prior(terms), SCHEDULE)
-        return terms, [
-            Ranking.by_score(column, np.r_[a, b])
-            for column, a, b in zip(scores.T, task.members, task.negatives, strict=True)
-        ]
-
-
-def _prior(index: Index) -> np.ndarray:
-    """Frequent terms are a little likelier, and those seen only inside longer phrases less so."""
-    whole = np.minimum(np.log1p(index.counts * index.mean(index.kind != PART)), P["cap"])
-    words = np.array([name.count(" ") for name in index.names])
-    listed = np.bincount(index.series[0], minlength=len(index.names)) / index.counts
-    left = index.window[:, 2]
-    return (P["freq"] * whole - P["part"] * index.mean(index.kind == PART) - P["rule"] * index.mean(index.kind == CAPITALS)
-        + P["listed"] * np.minimum(listed, 1) - P["long"] * np.maximum(words - 2, 0) * index.mean(index.kind & NAME == 0)
-        - P["single"] * (words == 0) * index.mean(index.kind & PART > 0) - P["mod"] * index.mean(index.kind == PHRASE))
+    def _encode(self, names: list[str]) -> np.ndarray:
+        """The encoder's vectors, each computed once and then kept in the workspace."""
+        kind, known = f"name {self.encoder.fingerprint}", self._vectors
+        known |= cache.get(self.db, kind, {name for name in names if name not in known})
+        if missing := sorted({name for name in names if name not in known}):
+            fresh = dict(zip(missing, map(bytes, self.encoder.encode(missing).astype(np.float16)), strict=True))
+            cache.put(self.db, kind, fresh)
+            known |= fresh
+        vectors = np.frombuffer(b"".join(known[name] for name in names), np.float16)
+        return vectors.reshape(len(names), -1).astype(np.float32)

@@ -9,7 +9,7 @@ import numpy as np
 
 from seedset.entities.spellings import key, stem
 from seedset.lists.choosing import Things
-from seedset.lists.grower import Grower, Task
+from seedset.lists.grower import SHORTLIST, Grower, Task
 from seedset.lists.index import Index
 from seedset.lists.members import Member, with_conflicts
 from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
@@ -18,7 +18,7 @@ from seedset.lists.seeds import locate, resolve
 from seedset.lists.support import SHOWN, Support, sentence_of
 from seedset.readers.seeds import Seeds
 from seedset.results import Evidence, Results, one_line
-from seedset.store import lists
+from seedset.store import facts, lists
 from seedset.store.database import Database
 
 
@@ -56,23 +56,27 @@ def make_task(db: Database, index: Index, wanted: Sequence[Seeds]) -> tuple[Task
     row_of_key = {found: row for row, found in enumerate(by_key)}
     row_of = {term: row_of_key[int(found.keys[0])] for term, found in located.items()}
     members, negatives = resolve(wanted, row_of, index.names, "the documents")
-    return Task(reduce(add, by_key.values()), members, negatives), {t: found.names[0] for t, found in located.items()}
+    banned = [lists.banned_patterns(db, seeds.list) for seeds in wanted]
+    return Task(reduce(add, by_key.values()), members, negatives, banned), {
+        t: found.names[0] for t, found in located.items()
+    }
 
 
 def find_members(grower: Grower, task: Task, names: Sequence[str], options: Options) -> list[Member]:
     """Each list's results. Nothing is recorded."""
-    grower.vectors.source.cache_clear()  # A source's documents may have new names.
+    grower.source.cache_clear()  # A source's documents may have new names.
     if options.method == "gbn":
         top = options.top or GBN_TOP
-        terms = grower.shortlist(task, top)[0]
+        terms = grower.shortlist(task, max(SHORTLIST, 3 * top))[0]
         spare = top + top // 2  # Some will be spellings of others.
         rankings = rank_by_gbn(graph_of(terms), task.members, task.negatives, spare, grower.encoder, options)
     else:
         terms, rankings = grower.rank(task, options.top)
+    long_forms = grower.long_forms | {key(alias): name for alias, name in facts.merges(grower.db)}
     members = []
     for name, seeds, negatives, ranking in zip(names, task.members, task.negatives, rankings, strict=True):
         ranking = ranking if options.top else ranking.until_it_runs_out()
-        things = Things(terms, grower.long_forms).choose(seeds, negatives, ranking.rows, options.top)
+        things = Things(terms, long_forms).choose(seeds, negatives, ranking.rows, options.top)
         members += _members(name, things, ranking, terms, seeds, grower)
     return members
 
@@ -81,7 +85,12 @@ def _members(
     name: str, things: list[list[int]], ranking: Ranking, terms: Index, seeds: np.ndarray, grower: Grower
 ) -> list[Member]:
     score = dict(zip(ranking.rows.tolist(), ranking.scores.tolist(), strict=True))
-    support = Support(terms, np.array([*seeds, *(rows[0] for rows in things[:50])]), grower.vectors.source)
+    support = Support(
+        terms,
+        np.array([*seeds, *(rows[0] for rows in things[:50])]),
+        grower.source,
+        lists.banned_patterns(grower.db, name),
+    )
     members = []
     for rank, rows in enumerate(things, 1):
         term, mentions = terms.names[rows[0]], support.mentions(rows)

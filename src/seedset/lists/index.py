@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from seedset.entities.spellings import key_hash, respellings
 from seedset.arrays import Packed, ranges
-from seedset.text.terms import NAME, PART
+from seedset.entities.spellings import key_hash, respellings
+from seedset.text.terms import CAPITALS, NAME, PART
 
 WINDOW = 3  # words on either side of a mention
 GAP, RARE = 0, 1  # the words that stand for a sentence's edge and for all that are too rare to name
@@ -75,6 +75,19 @@ class Index(Packed):
             **{name: getattr(self, name)[terms] for name in _OF_TERMS},
             **{name: getattr(self, name)[mentions] for name in _OF_MENTIONS},
         )
+
+    def plausibility(self) -> np.ndarray:
+        """[term]: a nudge to its score, up if it is often seen whole or in a series, down if its edges are doubtful."""
+        part = self.mean(self.kind == PART)
+        listed = np.bincount(self.series[0], minlength=len(self.names)) / self.counts
+        words = np.array([name.count(" ") + 1 for name in self.names])
+        return (
+            0.07 * np.minimum(np.log1p(self.counts * (1 - part)), 2)
+            + 0.05 * np.minimum(listed, 1)
+            - 0.12 * part
+            - 0.05 * self.mean(self.kind == CAPITALS)
+            - 0.04 * np.maximum(words - 3, 0) * self.mean(self.kind & NAME == 0)
+        ).astype(np.float32)
 
     def commonest(self, size: int) -> "Index":
         """The terms that are most often seen whole, rather than inside a longer phrase."""

@@ -44,7 +44,7 @@ class Member:
             before = "…" + before[-_SHOWN_AROUND:].split(" ", 1)[-1]
         if len(after) > _SHOWN_AROUND:
             after = after[:_SHOWN_AROUND].rsplit(" ", 1)[0] + "…"
-        return cells | {"evidence": one_line(f"{before}{mention.text}{after}"), "document": sentence.doc}
+        return cells | {"evidence": one_line(f"{before}{mention.text}{after}"), "document": sentence.place}
 
 
 def with_conflicts(members: Iterable[Member], elsewhere: Mapping[str, Iterable[str]]) -> Results[Member]:

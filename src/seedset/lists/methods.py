@@ -25,10 +25,16 @@ class Ranking:
     scores: np.ndarray
 
     @classmethod
-    def by_score(cls, scores: np.ndarray, excluded: np.ndarray) -> "Ranking":
-        rows = best(scores, len(scores))
-        rows = rows[~np.isin(rows, excluded)]
-        return cls(rows, scores[rows])
+    def of_lists(
+        cls, scores: np.ndarray, members: Sequence[np.ndarray], negatives: Sequence[np.ndarray]
+    ) -> list["Ranking"]:
+        """From [term, list] scores, leaving out what is already known of each list."""
+        rankings = []
+        for column, *known in zip(scores.T, members, negatives, strict=True):
+            rows = best(column, len(column))
+            rows = rows[~np.isin(rows, np.concatenate(known))]
+            rankings.append(cls(rows, column[rows]))
+        return rankings
 
     def until_it_runs_out(self) -> "Ranking":
         return Ranking(self.rows[self.scores >= RUNS_OUT], self.scores[self.scores >= RUNS_OUT])

@@ -60,6 +60,16 @@ class Contexts:
         distinct, columns = np.unique(codes[codes >= 0], return_inverse=True)
         return distinct, incidence(np.nonzero(codes >= 0)[0], columns, (len(codes), len(distinct)))
 
+    def match(self, patterns: Sequence[str]) -> np.ndarray:
+        """[window]: whether it matches any of these patterns, as `spell` writes them."""
+        found = np.zeros(len(self.windows), bool)
+        ids = {word: at for at, word in enumerate(self.words)} | {"^": GAP, "$": GAP} if patterns else {}
+        for pattern in patterns:
+            left, _, right = ([ids.get(word, -1) for word in side.lower().split()] for side in pattern.partition(SLOT))
+            if max(len(left), len(right)) <= WINDOW:
+                found |= (self.windows[:, WINDOW - len(left) : WINDOW + len(right)] == np.array(left + right)).all(1)
+        return found
+
     def spell(self, code: int) -> str:
         """A pattern as text, with `^` and `$` for a sentence's start and end."""
         left, right = SHAPES[code & 7]

@@ -26,6 +26,7 @@ class Retriever(Packed):
     """Sparse features of every term. The first columns are word pieces, which stand for their static vectors."""
 
     rarity: np.ndarray  # of each bucket of patterns
+    prior: np.ndarray  # [term]
     values: np.ndarray
     columns: np.ndarray
     row_starts: np.ndarray
@@ -41,11 +42,11 @@ class Retriever(Packed):
         vectors, rest = rows[:, :pieces] @ encoder.table, rows[:, pieces:]
         dual = solve([vectors, rest], _RIDGE / labels.weights) @ labels.targets
         weights = np.vstack([encoder.table @ (vectors.T @ dual), rest.T @ dual], dtype=np.float32)
-        return margins(self._matrix @ weights, 0.3)
+        return margins(self._matrix @ weights, 0.3) + self.prior[:, None]
 
 
 def load_retriever(db: Database, index: Index, encoder: Encoder, revision: str) -> Retriever:
-    name = f"retriever {encoder.fingerprint}"
+    name = f"features {encoder.fingerprint}"
     if saved := cache.get_derived(db, name):
         return Retriever.from_bytes(saved)
     patterns = _hashed_patterns(index)
@@ -55,7 +56,9 @@ def load_retriever(db: Database, index: Index, encoder: Encoder, revision: str) 
     shared[:_BUCKETS] = True
     matrix.data *= shared[matrix.indices]
     matrix.eliminate_zeros()
-    retriever = Retriever(rarity, matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32))
+    retriever = Retriever(
+        rarity, 0.3 * index.plausibility(), matrix.data, matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
+    )
     cache.put_derived(db, name, retriever.to_bytes(), revision)
     return retriever
 

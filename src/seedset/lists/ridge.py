@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from seedset.models.encoder import unit
+
 View = np.ndarray | sparse.csr_array  # [term, feature], with rows of length 1
 
 
@@ -35,13 +37,13 @@ class Labels:
 
 @dataclass(frozen=True)
 class Schedule:
-    rounds: tuple[int, ...] = (5, 12, 25, 50)  # how many guesses each list learns from, round by round
-    ridge: float = 0.3
-    guess_weight: float = 0.15
-    background_weight: float = 0.05
-    rivalry: float = 0.25  # how much of the best other list's score counts against a term
+    rounds: tuple[int, ...]  # how many guesses each list learns from, round by round
+    ridge: float
+    guess_weight: float  # beside a seed's 1
+    rivalry: float  # how much of the best other list's score counts against a term
+    centrality: float  # how much nearness to a list's centre counts, beside the regression
+    background_weight: float = 0.05  # of a random term, taken to be in no list
     memory: float = 0.3  # how much of the last round's scores carry over, which slows drift
-    least_guess: float = 0.2
 
 
 class Kernel:
@@ -82,34 +84,35 @@ def margins(scores: np.ndarray, rivalry: float) -> np.ndarray:
 
 def self_train(
     kernel: Kernel,
+    coarse: np.ndarray,
     seeds: Sequence[np.ndarray],
     negatives: Sequence[np.ndarray],
     background: np.ndarray,
     prior: np.ndarray,
     schedule: Schedule,
 ) -> np.ndarray:
-    """[term, list]: scores, about 1 for a term as typical of a list as its seeds are, and about 0 for one at random.
+    """[term, list]: each term's score for each list.
 
-    Each round guesses the members afresh from leave-one-out scores, so an early mistake can drop out again.
+    Each round guesses the members afresh from leave-one-out scores, so an early mistake can drop out again. A linear
+    score is highest for outliers, so it is mixed with nearness to the list's centre in one `coarse` view.
     """
+    none = background[:0]
     known = Labels.of(seeds, np.concatenate(negatives), 1)
-    random = Labels.of([background[:0]] * len(seeds), background, schedule.background_weight)
-    guesses = [background[:0]] * len(seeds)
+    random = Labels.of([none] * len(seeds), background, schedule.background_weight)
+    guesses = [none] * len(seeds)
     average = None
     for size in (*schedule.rounds, 0):
-        labels = known | Labels.of(guesses, background[:0], schedule.guess_weight) | random
+        labels = known | Labels.of(guesses, none, schedule.guess_weight) | random
         scores = kernel.fit(labels, schedule.ridge)
         typical = (scores[labels.terms] * labels.targets).sum(0) / labels.targets.sum(0)
-        scores = margins(scores / np.maximum(typical, 0.1) ** 0.5, schedule.rivalry)
+        nearness = coarse @ unit((labels.targets.T * labels.weights) @ coarse[labels.terms]).T
+        scores = margins(scores / np.sqrt(np.maximum(typical, 0.1)), schedule.rivalry)
+        scores += schedule.centrality * (margins(nearness, 0.5) - scores)
         average = scores if average is None else schedule.memory * average + (1 - schedule.memory) * scores
-        ranked = average + prior[:, None]
-        open_ = np.where(ranked == ranked.max(1, keepdims=True), ranked, -np.inf)
-        open_[known.terms] = -np.inf
-        guesses = [best(column, size) for column in open_.T]
-        guesses = [
-            found[column[found] > schedule.least_guess * column.max()]
-            for found, column in zip(guesses, open_.T, strict=True)
-        ]
+        ranked = average + prior
+        open_ = np.where(ranked == ranked.max(1, keepdims=True), ranked, 0)
+        open_[known.terms] = 0
+        guesses = [best(column, min(size, np.count_nonzero(column > 0.2 * column.max()))) for column in open_.T]
     return ranked
 
 

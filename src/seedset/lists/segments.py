@@ -9,8 +9,8 @@ from itertools import count
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from seedset.entities.spellings import abbreviates, initials, key, key_hash
 from seedset.arrays import Packed, narrow
+from seedset.entities.spellings import abbreviates, initials, key, key_hash
 from seedset.text.terms import NO_TYPE, PHRASE, Spans, spot
 from seedset.text.tokens import Tokens, tokenize
 

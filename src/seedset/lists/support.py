@@ -31,10 +31,13 @@ def strongest(links: sparse.csr_array, strength: np.ndarray, row: int) -> list[i
 class Support:
     """Of the terms in a shortlist, for one list's members."""
 
-    def __init__(self, terms: Index, members: np.ndarray, source: Callable[[int], Source]) -> None:
+    def __init__(
+        self, terms: Index, members: np.ndarray, source: Callable[[int], Source], banned: Sequence[str]
+    ) -> None:
         self.terms, self.source = terms, source
         self._contexts = Contexts.of_index(terms)
         self._codes, matches = self._contexts.patterns()
+        matches = sparse.diags_array((~self._contexts.match(banned)).astype(np.float32)) @ matches
         self._links = sparse.csr_array(self._contexts.counts @ matches)
         self._strength = strengths(self._links, members)
         self._telling = matches @ self._strength  # [mention]
@@ -56,7 +59,7 @@ class Support:
     def _mention(self, at: int) -> tuple[Source, Evidence]:
         source, start = self.source(int(self.terms.source[at])), int(self.terms.start[at])
         end = start + int(self.terms.length[at])
-        return source, Evidence(source.doc, start, end, source.text[start:end])
+        return source, source.span(start, end)
 
 
 def sentence_of(source: Source, mention: Evidence) -> Evidence:
@@ -65,4 +68,4 @@ def sentence_of(source: Source, mention: Evidence) -> Evidence:
     spans = [(left + a, left + b) for a, b in split_sentences(source.text[left : mention.end + _REACH])]
     start = max((a for a, _ in spans if a <= mention.start), default=mention.start)
     end = min((b for _, b in spans if b >= mention.end), default=mention.end)
-    return Evidence(source.doc, start, end, source.text[start:end])
+    return source.span(start, end)

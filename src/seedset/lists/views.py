@@ -7,6 +7,7 @@ from scipy import sparse
 
 from seedset.arrays import incidence, unit_rows
 from seedset.lists.index import GAP, RARE, WINDOW, Index
+from seedset.lists.kinds import kind_views
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import View
 from seedset.models.encoder import Encoder, unit
@@ -47,6 +48,10 @@ def spelling_views(names: Sequence[str]) -> dict[str, View]:
     }
 
 
+def letters_view(names: Sequence[str]) -> sparse.csr_array:
+    return tf_idf(_bags([f"^{name}$"[at : at + 4] for at in range(len(name) - 1)] for name in names))
+
+
 def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
     used, windows = np.unique(contexts.windows, return_inverse=True)
     vectors = encoder.static([contexts.words[word] for word in used]) * ~np.isin(used, [GAP, RARE])[:, None]
@@ -60,6 +65,15 @@ def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
         "patterns": tf_idf(contexts.counts @ contexts.patterns()[1]),
         "surroundings": centred(unit(np.hstack(sides))),
     }
+
+
+def views_of(
+    names: Sequence[str], vectors: np.ndarray, contexts: Contexts, encoder: Encoder
+) -> tuple[dict[str, View], np.ndarray]:
+    """The views that a graph and a corpus both give of terms whose names have these vectors, and one coarse view."""
+    kinds = {name: centred(view) for name, view in kind_views(names, vectors, contexts, encoder).items()}
+    views = {"name": centred(vectors), **kinds, **spelling_views(names), **context_views(contexts, encoder)}
+    return views, centred(np.sum([*kinds.values()], 0) if kinds else vectors)
 
 
 def mention_views(index: Index) -> dict[str, View]:

@@ -33,6 +33,18 @@ def decided(db: Database, name: str, *, member: bool) -> list[str]:
     return [term for (term,) in rows]
 
 
+def ban_pattern(db: Database, name: str, pattern: str) -> None:
+    db.execute("INSERT OR IGNORE INTO banned_patterns VALUES (?, ?)", name, pattern)
+
+
+def unban_pattern(db: Database, name: str, pattern: str) -> None:
+    db.execute("DELETE FROM banned_patterns WHERE list = ? AND pattern = ?", name, pattern)
+
+
+def banned_patterns(db: Database, name: str) -> list[str]:
+    return [row[0] for row in db.execute("SELECT pattern FROM banned_patterns WHERE list = ? ORDER BY 1", name)]
+
+
 def put_results(db: Database, name: str, rows: Sequence[dict[str, Any]]) -> None:
     db.execute("DELETE FROM list_results WHERE list = ?", name)
     db.execute_many("INSERT INTO list_results VALUES (?, ?, ?)", [(name, row["rank"], json.dumps(row)) for row in rows])

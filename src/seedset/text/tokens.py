@@ -12,7 +12,7 @@ from seedset.text.sentences import split_sentences
 
 _LETTER = r"[\w--[_\p{Han}\p{Hiragana}\p{Katakana}]]"
 _TOKEN = regex.compile(
-    rf"""\s*+(?:
+    rf"""[\s\x1c-\x1f]*+(?:
         [a-z]++(?=[ ,])                                      # the common case, for speed
       | (?:\p{{L}}\.){{2,}}+(?!\w)                           # U.S.
       | (?:\p{{Lu}}|Mrs?|Ms|Dr|St|Mt|Jr|Sr|No|Inc|Ltd|Co|Corp|Bros)\.(?=,|\ +\w)
