@@ -11,34 +11,34 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from corpora import Example, read_corpora
+from corpora import SPARSE, Example, read_corpora
 from sklearn.linear_model import LogisticRegression
 
+from seedset.entities.spellings import fold
 from seedset.facts.guard import denied
 from seedset.facts.reading import Reading, read
-from seedset.facts.records import Mention
+from seedset.facts.records import Claim, Mention
 from seedset.facts.validators import ValidatorOptions
-from seedset.facts.validators.default import CALIBRATION, DefaultValidator
+from seedset.facts.validators.default import CALIBRATION, DefaultValidator, Signs, bounded
 from seedset.facts.windows import Window
 from seedset.store.database import Database
 from seedset.store.sources import Source
 
-#: Re-DocRED labels few of the facts of these that its documents state, so only KnowledgeNet judges them.
-SPARSE = ("residence", "leader")
+#: Not `origin`, which Re-DocRED also gives to people who merely have to do with a country.
 RELATIONS = (
-    *("date_of_birth", "date_of_death", "place_of_birth", "place_of_death", "origin", "employer", "school", "parent"),
+    *("date_of_birth", "date_of_death", "place_of_birth", "place_of_death", "employer", "school", "parent"),
     *("spouse", "sibling", "headquarters", "date_founded", "date_dissolved", "founder", "parent_organization"),
     *("member_of", *SPARSE),
 )
 FOLDS = 5
 SHRINK = 0.4  # how far a relation's own bias may stray from the common one
-LEAST_PRECISION = 0.75
+LEAST_PRECISION = 0.7
 
 
 class Judged(NamedTuple):
     example: int
-    relation: str
-    signs: tuple[float, ...]
+    claim: Claim
+    signs: Signs
     sentence: bool  # from KnowledgeNet, whose sentences were chosen for being likely to hold a fact
     right: bool
 
@@ -47,24 +47,35 @@ def judged(examples: list[Example], readings: list[Reading]) -> Iterator[Judged]
     validator = DefaultValidator(ValidatorOptions())
     for number, (example, reading) in enumerate(zip(examples, readings, strict=True)):
         relations = example.complete.intersection(RELATIONS) - set(SPARSE if example.all_names else ())
-        for claim, signs in validator.signs(reading):
-            if claim.relation in relations and not denied(reading, claim):
+        found = set()
+        for claim, signs in sorted(validator.signs(reading), key=lambda judged: -judged[1].encoder):
+            unlabelled = not example.all_names and "nominal" in (claim.subject.form, claim.object.form)
+            if claim.relation in relations and not unlabelled and not denied(reading, claim):
                 subjects, objects = (entities(example, reading, mention) for mention in (claim.subject, claim.object))
-                right = any((a, b, claim.relation) in example.facts for a in subjects for b in objects)
-                yield Judged(number, claim.relation, signs, not example.all_names, right)
+                facts = example.facts & {(a, b, claim.relation) for a in subjects for b in objects}
+                if found.isdisjoint(facts):  # `ask` merges repeats.
+                    found |= facts
+                    yield Judged(number, claim, signs, not example.all_names, bool(facts))
 
 
 def entities(example: Example, reading: Reading, mention: Mention) -> set[int | None]:
-    """The labelled entities that a mention may be: by its own span, or if that is unlabelled, by its entity's."""
+    """The labelled entities that a mention is: by its own span, or if that is unlabelled, by its entity's names.
+
+    Where all names are labelled, a name with other bounds is wrong.
+    """
     for spans in ([mention], [other for other in reading.mentions if other.entity == mention.entity]):
-        if found := {n.entity for n in example.names for m in spans if m.start < n.end and n.start < m.end}:
+        spellings = {fold(reading.spelling(span)) for span in spans}
+        touched = [name for name in example.names if any(m.start < name.end and name.start < m.end for m in spans)]
+        if found := {
+            n.entity for n in touched if not example.all_names or fold(example.text[n.start : n.end]) in spellings
+        }:
             return found
     return set()
 
 
 def features(rows: list[Judged]) -> np.ndarray:
     return np.array(
-        [(*r.signs, r.sentence, *(SHRINK * (r.relation == name) for name in RELATIONS)) for r in rows], float
+        [(*r.signs, r.sentence, *(SHRINK * (r.claim.relation == name) for name in RELATIONS)) for r in rows], float
     )
 
 
@@ -90,15 +101,16 @@ def main() -> None:
 
     inputs, right = features(rows), np.array([row.right for row in rows])
     folds, chances = np.array([row.example % FOLDS for row in rows]), np.zeros(len(rows))
-    for fold in range(FOLDS):
-        out = folds == fold
+    for part in range(FOLDS):
+        out = folds == part
         chances[out] = fit(inputs[~out], right[~out]).predict_proba(inputs[out])[:, 1]
+    chances = np.array([bounded(chance, row.claim, row.signs) for chance, row in zip(chances, rows, strict=True)])
     documents = np.array([not row.sentence for row in rows])
     counted = set(RELATIONS) - set(SPARSE)
     facts = [(a, b, name) for e in examples if e.all_names for a, b, name in e.facts if name in counted]
     total = sum(0.5 if name in ("spouse", "sibling") else 1 for *_, name in facts)
     merit = {}
-    for threshold in np.arange(0.3, 0.75, 0.05).round(2).tolist():
+    for threshold in np.arange(0.3, 0.56, 0.05).round(2).tolist():
         given = right[documents & (chances >= threshold)]
         f1 = 2 * given.sum() / (len(given) + total)
         merit[threshold] = min(given.mean(), LEAST_PRECISION), f1

@@ -40,6 +40,8 @@ _RENAMED = {name.lstrip("~"): (ours, name[0] == "~") for ours, names in _OURS.it
 _TYPES = {"PER": "per", "ORG": "org", "LOC": "gpe", "MISC": "misc", "TIME": "date", "NUM": "number"}
 _NO_NAME = re.compile(r"(?i)(?:i|my|we|our|they|them|who|whose|which|that|this|it|its|he|his|she|her|their)$")
 _HELD_BACK_EVERY = 7
+#: Re-DocRED labels few of the facts of these that its documents state.
+SPARSE = ("residence", "leader")
 
 #: Facts that the corpora are short of are made from others, by changing the one word that states them.
 _SWAPS = [
@@ -177,11 +179,11 @@ def _fewrel(data: Path) -> Iterator[Example]:
 
 
 def _wikigold(data: Path) -> Iterator[Example]:
-    """Three sentences at a time. Dates and numbers are not marked in this corpus."""
+    """Dates and numbers are not marked in this corpus."""
     blocks = lzma.decompress((data / "wikigold.conll.xz").read_bytes()).decode().strip().split("\n\n")
     rows = [[line.split() for line in block.splitlines()] for block in blocks if "-DOCSTART-" not in block]
-    for at in range(0, len(rows), 3):
-        group = rows[at : at + 3]
+    for at in range(0, len(rows), 2):
+        group = rows[at : at + 2]
         text, places = join_words([[word for word, _ in sentence] for sentence in group])
         names: list[Name] = []
         for sentence, words in zip(group, places, strict=True):

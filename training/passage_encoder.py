@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from corpora import Example, read_corpora
+from corpora import Example, Name, read_corpora
 from passage_loss import Item, Loss
 from referents import read_gum, with_plain_referents
 from torch import Tensor
@@ -25,7 +25,7 @@ from seedset.facts.encoder.pieces import MAX_PIECES
 from seedset.models.device import device
 from seedset.models.hub import WEIGHTS
 
-PASSES = {"redocred": 11, "knowledgenet": 3.5, "swapped": 2, "fewrel": 1.3, "gum": 3, "wikigold": 1.5}
+PASSES = {"redocred": 11, "knowledgenet": 3.5, "swapped": 2, "fewrel": 1.3, "gum": 3, "wikigold": 1.5, "sentences": 1.5}
 #: Relations that the encoder is never taught, so that `learn` can be measured on them.
 UNSEEN = {
     *("manufacturer", "original network", "screenwriter", "head of government", "crosses", "constellation"),
@@ -39,10 +39,20 @@ RENAMED = 0.15  # the share of people's name pieces that are swapped for others,
 def load_items(data: Path) -> list[Item]:
     corpora = read_corpora(data) | {"gum": list(read_gum(data))}
     corpora["redocred"] = [with_plain_referents(example) for example in corpora["redocred"]]
+    corpora["sentences"] = [sentence for example in corpora["redocred"] for sentence in _sentences(example)]
     items = [Item.of(source, _without(example, UNSEEN)) for source in PASSES for example in corpora[source]]
     return [
         item for item in items if len(item.pieces.ids) <= MAX_PIECES and (item.source != "fewrel" or item.example.facts)
     ]
+
+
+def _sentences(document: Example) -> Iterator[Example]:
+    """Each short sentence alone with its names, since users' texts may be that short."""
+    for start, end in document.sentences:
+        if end - start < 130:
+            names = [Name(n.start - start, n.end - start, n.type) for n in document.names if start <= n.start < end]
+            text = document.text[start:end]
+            yield Example(text, [(0, len(text))], names, all_names=True, held_back=document.held_back)
 
 
 def _without(example: Example, relations: set[str]) -> Example:
@@ -75,18 +85,25 @@ def name_pieces(item: Item) -> list[int]:
     return sorted({int(pieces.ids[at]) for at in places if pieces.opens_word[at]})
 
 
-def batch_losses(network: Network, loss: Loss, batch: list[Item], ids: list[np.ndarray]) -> dict[str, Tensor]:
-    def padded(rows: list[np.ndarray]) -> Tensor:
-        """To one of few lengths, because a CPU compiles its bfloat16 kernels for each shape."""
-        longest = max(map(len, rows))
-        length = longest + -longest % (4 if longest < 64 else 16)
-        return torch.as_tensor(np.stack([np.pad(row, (0, length - len(row))) for row in rows]), device=device())
+def batch_losses(
+    network: Network, loss: Loss, batch: list[Item], ids: list[np.ndarray], joined: int = 1
+) -> dict[str, Tensor]:
+    """BERT reads `joined` items as one text, so that what sentences teach it holds in documents too."""
 
-    hidden, tags = network(padded(ids), padded([item.pieces.shapes for item in batch]), padded(ids) > 0)
+    def rows(each: list[np.ndarray]) -> Tensor:
+        groups = [each[at : at + joined] for at in range(0, len(each), joined)]
+        texts = [np.concatenate([group[0][:1], *(one[1:-1] for one in group), group[0][-1:]]) for group in groups]
+        longest = max(map(len, texts))
+        # One of few lengths, because a CPU compiles its bfloat16 kernels for each shape.
+        length = longest + -longest % (4 if longest < 64 else 16)
+        return torch.as_tensor(np.stack([np.pad(text, (0, length - len(text))) for text in texts]), device=device())
+
+    hidden, tags = network(rows(ids), rows([item.pieces.shapes for item in batch]), rows(ids) > 0)
     totals: dict[str, Tensor] = {}
-    for item, vectors, logits in zip(batch, hidden, tags, strict=True):
-        length = len(item.pieces.ids)
-        for name, value in loss(network, item, vectors[:length], logits[:length]).items():
+    for number, item in enumerate(batch):
+        start = sum(len(earlier) - 2 for earlier in ids[number - number % joined : number])
+        place = number // joined, slice(start, start + len(item.pieces.ids))
+        for name, value in loss(network, item, hidden[place], tags[place]).items():
             totals[name] = totals.get(name, 0) + value
     return totals
 
@@ -124,7 +141,8 @@ def train(network: Network, loss: Loss, items: list[Item], scale: float, rate: f
                 for piece in name_pieces(item):
                     if rng.random() < RENAMED:
                         row[(item.pieces.ids == piece) & (item.pieces.shapes // 2 == 2)] = rng.choice(names)
-            losses = batch_losses(working, loss, batch, ids)
+            joinable = [count for count in (3, 4, 5) if len(batch) % count == 0 and len(ids[0]) < 80]
+            losses = batch_losses(working, loss, batch, ids, rng.choice([1, *joinable, *joinable]))
             (sum(losses.values()) / BATCH_PIECES).backward()
             recent.update({name: value.item() for name, value in losses.items()})
         for kept, twin in twins:
@@ -159,13 +177,15 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=WEIGHTS / "passages.safetensors")
     parser.add_argument("--scale", type=float, default=1.0, help="multiplies the passes over every corpus")
     parser.add_argument("--rate", type=float, default=2.5e-4, help="the top layer's learning rate")
+    parser.add_argument("--start", type=Path, help="weights to go on from, such as those of an interrupted run")
     args = parser.parse_args()
 
     torch.manual_seed(0)
     torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(True)
     items = load_items(args.data)
     relations = sorted({relation for item in items for *_, relation in item.example.facts})
-    network, loss = Network(len(relations)).to(device()), Loss(relations)
+    network = (Network.load(args.start) if args.start else Network(len(relations))).to(device())
+    loss = Loss(relations)
     for _ in train(network, loss, [item for item in items if not item.example.held_back], args.scale, args.rate):
         network.save(args.out, {"relations": json.dumps(relations)})
     print("held-back losses:", held_back_losses(network, loss, [item for item in items if item.example.held_back]))

@@ -1,11 +1,13 @@
 """The passage encoder's losses. Each corpus is taught only what it labels."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
-from corpora import Example, Name
+from corpora import SPARSE, Example, Name
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -15,6 +17,10 @@ from seedset.facts.slots import RELATIONS
 
 UNKNOWN = -100
 _MONTH = re.compile(r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber")
+_COUNTING = re.compile(
+    r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|(?:twen|thir|for|fif)ty|hundred|thousand"
+    r"|[bm]illion|century|(?:year|month|week|day|mile|metre|meter|acre)s?|feet|km|[$£€%]"
+)
 #: Relations that are no slot's teach the pair vectors to tell relations apart. These few would drown the rest.
 _FREQUENT = {
     "country",
@@ -45,7 +51,7 @@ class Item:
         names = {
             anaphors.get(span[:2], span): name for name in example.names for span in [pieces.span(name.start, name.end)]
         }
-        tags = np.full(len(pieces.ids), OUTSIDE if source == "redocred" else UNKNOWN)
+        tags = np.where(_plainly_outside(pieces, names) | (source in ("redocred", "sentences")), OUTSIDE, UNKNOWN)
         if source == "wikigold":
             for at, (start, end) in enumerate(zip(pieces.starts, pieces.ends, strict=True)):
                 if example.text[start:end].istitle() and not _MONTH.match(example.text, start):
@@ -53,7 +59,7 @@ class Item:
         for span, name in sorted(names.items(), key=lambda item: item[0].last - item[0].first):
             if span.kind == "name" and (example.all_names or not example.text[name.start : name.end].islower()):
                 tags[span.first], tags[span.first + 1 : span.last + 1] = BEGIN, INSIDE
-        tags[~pieces.opens_word] = UNKNOWN
+        tags[~pieces.opens_word] = tags[0] = tags[-1] = UNKNOWN
         return cls(source, example, pieces, names, tags)
 
     def entity(self, span: Span) -> int | None:
@@ -61,6 +67,23 @@ class Item:
             return self.names[span].entity
         start, end = self.pieces.place(span)
         return next((word.entity for word in self.example.referents if start <= word.start and word.end <= end), None)
+
+
+def _plainly_outside(pieces: Pieces, names: Iterable[Span]) -> np.ndarray:
+    """Where names are only partly marked: the lower-case words and punctuation that join no capitals or digits."""
+    words = [pieces.text[start:end] for start, end in zip(pieces.starts, pieces.ends, strict=True)]
+    plain = np.array([not re.search(r"[^a-z\W]", word) and not _COUNTING.fullmatch(word) for word in words])
+    outside = plain.copy()
+    marks = np.flatnonzero(~plain & pieces.opens_word).tolist()
+    for left, right in pairwise(marks):
+        gap = [words[at] for at in range(left + 1, right) if pieces.opens_word[at]]
+        address = gap == [","] and words[left].istitle() and words[right].istitle()
+        if len(gap) <= 3 and not address and all(len(word) <= 4 and word not in ("is", "was") for word in gap):
+            outside[left + 1 : right] = False
+    for span in names:
+        beside = [span.first - 1, min(span.last + 1, len(plain) - 1)]
+        outside[beside] |= plain[beside]
+    return outside
 
 
 class Loss:
@@ -71,7 +94,7 @@ class Loss:
 
     def __call__(self, network: Network, item: Item, hidden: Tensor, tags: Tensor) -> dict[str, Tensor]:
         wanted = torch.as_tensor(item.tags, device=tags.device)
-        losses = {"tags": F.cross_entropy(tags, wanted, reduction="sum") * (1 if item.example.all_names else 0.3)}
+        losses = {"tags": F.cross_entropy(tags, wanted, reduction="sum") * (1 if item.example.all_names else 0.5)}
         # Where only some names are marked, the network's own stand in for the rest.
         guessed = [] if item.example.all_names else item.pieces.names(tags.detach().softmax(-1).cpu().numpy())
         spans = item.pieces.with_anaphors(merge_spans(item.names, guessed[:50]))
@@ -87,7 +110,9 @@ class Loss:
         if item.source == "redocred":
             _guess_referents(entities, scores.antecedents.detach())
         elif item.example.facts or item.example.complete:
-            entities = [-1 - at if entity is None else entity for at, entity in enumerate(entities)]
+            # These corpora label pronouns, but not "the company".
+            unlabelled = [span.kind in ("organisation", "place", "thing") for span in spans]
+            entities = [-1 - at if e is None and not unlabelled[at] else e for at, e in enumerate(entities)]
         else:
             return losses
         return losses | self._relations(item, entities, scores)
@@ -96,6 +121,8 @@ class Loss:
         """A relation's odds for two entities are the sum of its odds for their mentions."""
         example = item.example
         known = sorted({entity for entity in entities if entity is not None})
+        if not known:
+            return {}
         row = {entity: number for number, entity in enumerate(known)}
         members = scores.linked.new_tensor([[entity == other for other in entities] for entity in known])
         with torch.autocast(members.device.type, enabled=False):
@@ -107,6 +134,7 @@ class Loss:
         taught[..., [self.relations[name] for name in example.complete if name in self.relations]] = 1
         facts = [(row[a], row[b], name) for a, b, name in example.facts if a in row and b in row]
         if item.source == "redocred":
+            taught[..., [self.relations[name] for name in SPARSE]] = 0.1
             # Many relations of works and products are not labelled, so their lack says little.
             works = np.isin(known, [name.entity for name in example.names if name.type == "misc"])
             taught[..., -1] = np.where(works[:, None] | works, 0.15, 1)

@@ -65,7 +65,7 @@ def ask(
         if queries:
             answers = opened.ask_all(queries, **options, **files)
         else:
-            answers = opened.ask(name or "", *slots or (), type=type, doc=doc, **options, **files)  # type: ignore[arg-type]
+            answers = opened.ask(name or "", *slots or (), type=type, doc=doc, **options, **files)
     if format == "tac":
         from seedset.exports.tac import run_lines
 
@@ -97,7 +97,9 @@ def print_profile(answers: list[Answer]) -> None:
             *[f"{answer.support} sources"] * (answer.support > 1),
             *["rival value"] * answer.rival,
         ]
-        print(printable(f"  {answer.object} ({', '.join(remarks)})\n      {answer.evidence[0].doc}: {_quote(answer)}"))
+        print(
+            printable(f"  {answer.object} ({', '.join(remarks)})\n      {answer.evidence[0].place}: {_quote(answer)}")
+        )
 
 
 def _quote(answer: Answer) -> str:
@@ -121,8 +123,8 @@ def learn(
     subject: Annotated[str | None, typer.Option(metavar="LIST", help="A grown list that subjects come from.")] = None,
     object: Annotated[str | None, typer.Option(metavar="LIST", help="A grown list that objects come from.")] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to show.")] = 50,
-    passages: Annotated[int, typer.Option(metavar="N", help="The most passages to read.")] = 600,
-    method: Annotated[str, typer.Option(metavar="NAME", help="default or espresso.")] = "default",
+    passages: Annotated[int, typer.Option(metavar="N", help="The most passages to read.")] = 800,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help="default or espresso.")] = None,
     as_json: AsJson = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:

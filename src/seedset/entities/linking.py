@@ -15,6 +15,7 @@ class Naming(NamedTuple):
     spelling: str
     type: str
     cluster: tuple[int, int]  # its passage, and the entity that the encoder put it in there
+    sentence: int = -1  # where its sentence starts
 
 
 @dataclass(eq=False)
@@ -79,4 +80,9 @@ def _known(new: Entity, earlier: list[Entity]) -> Entity | None:
         judged = person and any(naming.cluster[0] == passage for naming in entity.namings)
         if not judged and (entity.type == "per") == person and shortens(name, entity.best.spelling, person=person):
             return entity
+    # "Dorvex" is the one "Dorvex Paints" named before, unless a sentence has both, as of a firm and its owner.
+    longer = [e for e in earlier if e.type == "org" and words(e.best.spelling)[: len(words(name))] == words(name)]
+    sentences = {naming.sentence for naming in new.namings}
+    if new.type == "org" and len(longer) == 1 and sentences.isdisjoint(n.sentence for n in longer[0].namings):
+        return longer[0] if len(words(name)) == 1 else None
     return None

@@ -4,14 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from seedset.entities.spellings import fold, initials
+from seedset.entities.spellings import abbreviates, fold, initials
 
 _SUFFIX = re.compile(
     r"(?:,?\s+(?:&\s+|and\s+)?(?:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|llp|plc|gmbh|pty"
     r"|(?-i:AG|AB|AS|ASA|SE|Oy|S\.?A|N\.?V|B\.?V|S\.?p\.?A))\.?)+$",
     re.IGNORECASE,
 )
-_HONORIFIC = re.compile(r"^(?:(?:the|mrs?|ms|miss|dr|prof|professor|sir|dame|rev)\.?\s+)+(?=\S)", re.IGNORECASE)
+_HONORIFIC = re.compile(
+    r"^(?:(?:the|mrs?|ms|miss|dr|prof|professor|sir|dame|rev|sheikh|rabbi|imam|senator|sen|gov|capt|lt)\.?\s+)+(?=\S)",
+    re.IGNORECASE,
+)
 _GENERATIONS = frozenset(("jr", "sr", "junior", "senior", "ii", "iii", "iv", "v", "vi", "vii", "viii"))
 _NAME = r"[A-Z][\w&'’-]*(?:\s+(?:(?:of|for|and|the)\s+){0,2}[A-Z][\w&'’-]*){0,7}"
 _KNOWN_AS = r"[,\s(]{1,4}(?:(?:also|better|commonly|formerly)\s+known\s+as|a\.?k\.?a\.?)\s+(?:the\s+)?[\"“]?"
@@ -65,6 +68,13 @@ def _initial(one: str, other: str) -> bool:
     return one == other[0] or other == one[0]
 
 
+def alike(one: str, other: str) -> bool:
+    """Whether anything in two names' spelling suggests that they are of one thing: a word, a stem or initials."""
+    short, long = sorted((one, other), key=len)
+    stems = {word[:4] for word in words(one)} & {word[:4] for word in words(other)}
+    return bool(stems) or name_key(short) in name_key(long) or (short[:2].isupper() and abbreviates(short, long))
+
+
 def surname(name: str) -> str | None:
     parts = [part.rstrip(",") for part in core(name).split() if fold(part) not in _GENERATIONS]
     return parts[-1] if len(parts) > 1 and "of" not in parts else None
@@ -75,12 +85,22 @@ def unaccented(text: str) -> str:
     return text if text.isascii() else _ACCENTED.sub(lambda letter: unicodedata.normalize("NFD", letter[0])[0], text)
 
 
-def occurrences(name: str, text: str, *, any_case: bool = True) -> list[tuple[int, int]]:
+def occurrences(name: str, text: str) -> list[tuple[int, int]]:
     """Where a text has the name as whole words, however it is spaced, punctuated and accented. `WHO` is not `who`."""
-    any_case = any_case and not (name.isupper() and len(name) <= 5)
+    any_case = not (name.isupper() and len(name) <= 5)
     searched = _searchable(text, any_case)
     found = (match.span() for match in _pattern(_searchable(name, any_case)).finditer(searched))
     return [(start, end) for start, end in found if not searched[start - 1 : start].isalnum()]
+
+
+def with_middle_names(name: str, text: str) -> list[int]:
+    """Where a text has the name's first and last words around other middle names, or none."""
+    parts = re.findall(r"\w+", _searchable(core(name), True))
+    if len(parts) < 2:
+        return []
+    pattern = rf"{parts[0]}\s+((?:[\w\"“”'’.-]+\s+){{0,3}}?){parts[-1]}\b"
+    found = re.finditer(pattern, _searchable(text, True))
+    return [match.start() for match in found if not any(map(str.islower, text[slice(*match.span(1))].split()))]
 
 
 @lru_cache(maxsize=512)

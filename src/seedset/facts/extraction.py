@@ -1,7 +1,7 @@
 """`extract`: every fact in the workspace. Sources are read once, in shards that are kept as they are finished."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,10 +14,11 @@ from seedset.facts.decisions import Decisions
 from seedset.facts.filling import fill, oriented
 from seedset.facts.finders import ANY, Finder, finder_of, learned_slots, load_finder, slots_named
 from seedset.facts.gazetteer import Gazetteer, load_gazetteer
+from seedset.facts.merging import entity_names
 from seedset.facts.records import Fact
 from seedset.facts.sense import reasoned
 from seedset.facts.slots import SLOTS, Slot
-from seedset.facts.statements import Account, Statement, Thing, full_names
+from seedset.facts.statements import Account, Statement, Thing
 from seedset.facts.subjects import WEAKEST
 from seedset.facts.validators import ValidatorOptions, load_validator
 from seedset.facts.windows import windows_of
@@ -38,10 +39,12 @@ def extract(
     threshold: float | None = None,
     gazetteer: Path | None = None,
     read: bool = True,
+    only: Container[int] | None = None,
 ) -> Results[Fact]:
     """The facts of these slots and learned relations; with none named, each fact of every relation once.
 
     Only sources that no earlier run finished are read. With `read` off, none is, and the facts are those found so far.
+    `only` limits the facts to those of some sources, by id.
     """
     sources.require_documents(db)
     least, _ = checked_thresholds(threshold)
@@ -57,7 +60,9 @@ def extract(
         if read:
             _read_the_rest(db, name, finder, version, load_gazetteer(gazetteer))
         for source, rows in stored.statements(db, name, version):
-            found = decisions.applied(_restored(sources.get(db, source), rows) if rows else ())
+            found = decisions.applied(
+                _restored(sources.get(db, source), rows) if rows and (only is None or source in only) else ()
+            )
             wanted = finder.threshold if least is None else least
             statements += [s for s in decisions.applied(reasoned(found)) if s.confidence >= wanted]
     return Results(_facts(chosen, statements, decisions, both_ways=bool(named)))
@@ -66,7 +71,7 @@ def extract(
 def statements_in(shard: Sequence[Source], finder: Finder, gazetteer: Gazetteer) -> list[list[Statement]]:
     """What each source states."""
     windows = [windows_of(source) for source in shard]
-    readings = finder.read([window for some in windows for window in some], advance=lambda _: None)
+    readings = finder.read([window for some in windows for window in some], bulk=True)
     rest, claims = iter(readings), iter(finder.validate(readings))
     return [
         Account(list(islice(rest, len(some))), list(islice(claims, len(some))), gazetteer).statements(WEAKEST)
@@ -79,7 +84,8 @@ def _read_the_rest(db: Database, name: str, finder: Finder, version: str, gazett
     if not waiting:
         return
     total = sum(length for _, length in waiting)
-    log.info(f"Reading {len(waiting):,} documents ({total / 1000:,.0f} KB) for {name or 'the built-in slots'}.")
+    documents = f"{len(waiting):,} document{'s' * (len(waiting) > 1)}"
+    log.info(f"Reading {documents} ({total / 1000:,.0f} KB) for {name or 'the built-in slots'}.")
     with progress("Extracting", total) as advance:
         shard, size = [], 0
         for number, (source, length) in enumerate(waiting, 1):
@@ -111,7 +117,7 @@ def _row(statement: Statement) -> list[Any]:
 
 def _restored(source: Source, rows: list[Any]) -> Iterator[Statement]:
     def span(place: list[int]) -> Evidence:
-        return Evidence(source.doc, place[0], place[1], source.text[place[0] : place[1]])
+        return source.span(*place)
 
     def thing(first: int, name: str, names: list[str], type_: str, value: bool, *places: list[int]) -> Thing:
         return Thing((source.fingerprint, first), name, tuple(names), type_, value, *map(span, places))
@@ -123,7 +129,7 @@ def _restored(source: Source, rows: list[Any]) -> Iterator[Statement]:
 
 def _facts(slots: list[Slot], statements: list[Statement], decisions: Decisions, *, both_ways: bool) -> Iterator[Fact]:
     entities = (s.subject for s in statements), (s.object for s in statements if s.relation != "alternate_name")
-    names = _entity_names((thing for some in entities for thing in some if not thing.value), decisions)
+    names = entity_names((thing for some in entities for thing in some if not thing.value), decisions)
     by_relation = defaultdict(list)
     for statement in statements:
         by_relation[statement.relation].append(statement)
@@ -149,27 +155,3 @@ def _facts(slots: list[Slot], statements: list[Statement], decisions: Decisions,
                     said = thing.name, normalized, thing.type, confidence, support, rival, evidence
                     facts.append(Fact(name, some[0].subject.type, slot.name, *said))
     return iter(sorted(facts, key=lambda fact: (fact.subject.casefold(), fact.subject, fact.slot)))
-
-
-def _entity_names(things: Iterable[Thing], decisions: Decisions) -> dict[tuple[str, int], str]:
-    """One name for each entity in all sources. A short form joins a fuller name if there is only one that it fits."""
-    distinct = {thing.id: thing for thing in things}
-    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    fuller, keys = defaultdict(set), {}
-    for thing in distinct.values():
-        name = decisions.main_name(thing.normalized)
-        key = keys[thing.id] = name_key(name)
-        spellings[key][name] += 1
-        shorter = [other for other in full_names(thing) if other.isupper() or len(words(other)) > 1]
-        if thing.type == "per" and len(parts := words(name)) > 2:
-            shorter.append(f"{parts[0]} {parts[-1]}")
-        for other in map(name_key, shorter):
-            if len(other) < len(key):
-                fuller[other].add(key)
-
-    def name_of(key: str) -> str:
-        if len(fuller[key]) == 1:
-            return name_of(*fuller[key])
-        return min(spellings[key], key=lambda name: (-spellings[key][name], name))
-
-    return {place: name_of(key) for place, key in keys.items()}

@@ -11,6 +11,7 @@ from seedset.results import Evidence
 from seedset.text.dates import UNKNOWN, compatible
 
 _MOST_SOURCES = 5  # that an answer cites
+_NEAR = 500  # characters
 _RIVAL = 0.75  # the confidence from which another source's value for a single-valued slot is shown
 
 
@@ -37,19 +38,19 @@ def fill(slot: Slot, statements: Iterable[Statement], own: str | None = None) ->
     """The fillers, the best first, given one entity's oriented statements and the source that was asked about."""
     groups = _groups(sorted(statements, key=lambda statement: (statement.source != own, -statement.confidence)))
 
-    def strength(group: list[Statement]) -> tuple[bool, float]:
+    def strength(group: list[Statement]) -> tuple[bool, bool, float]:
         by_source = {statement.source: statement.confidence for statement in reversed(group)}
         # Of the places that a source gives for one event, the smallest says the most.
         small = 0.25 * (slot.single and slot.level == "specific" and "city" in group[0].levels)
         weight = sum(by_source.values()) if slot.single else max(by_source.values())
-        return slot.single and own in by_source, weight + small
+        return any(statement.accepted for statement in group), slot.single and own in by_source, weight + small
 
     groups.sort(key=strength, reverse=True)
     if not slot.single or not groups:
         return [_filler(group, own) for group in groups]
     agreeing = {statement.source for statement in groups[0]}
     rivals = []
-    for group in groups[1:] if own not in agreeing else ():
+    for group in groups[1:] if own not in agreeing and not strength(groups[0])[0] else ():
         wider = slot.level == "specific" and group[0].levels != groups[0][0].levels
         if not wider and (others := [s for s in group if s.source not in agreeing and s.confidence >= _RIVAL]):
             agreeing.update(statement.source for statement in others)
@@ -88,8 +89,9 @@ def _belongs(thing: Thing, group: list[Statement]) -> bool:
         return all(compatible(thing.normalized, other.object.normalized) for other in group)
     if any(thing.id == other.object.id for other in group):
         return True
-    # Two people whom one source keeps apart are two, though their names be alike.
-    apart = thing.type == "per" and any(thing.id[0] == other.object.id[0] for other in group)
+    # Two people whom one passage keeps apart are two, though their names be alike.
+    near = (other.object for other in group if other.object.id[0] == thing.id[0])
+    apart = thing.type == "per" and any(abs(other.spot.start - thing.spot.start) < _NEAR for other in near)
     return name_key(thing.name) == name_key(group[0].object.name) or (not apart and same_thing(thing, group[0].object))
 
 

@@ -27,7 +27,8 @@ class Finder(Protocol):
         self,
         windows: Sequence[Window],
         known: Mapping[Window, Sequence[Range]] | None = None,
-        advance: Callable[[float], None] | None = None,
+        *,
+        bulk: bool = False,
     ) -> list[Reading]: ...
 
     def validate(self, readings: Sequence[Reading]) -> list[list[Claim]]: ...
@@ -42,15 +43,16 @@ class BuiltIn:
         self,
         windows: Sequence[Window],
         known: Mapping[Window, Sequence[Range]] | None = None,
-        advance: Callable[[float], None] | None = None,
+        *,
+        bulk: bool = False,
     ) -> list[Reading]:
-        return read(self._db, windows, known, advance=advance)
+        return read(self._db, windows, known, bulk=bulk)
 
 
 def load_finder(db: Database, name: str, validator: Callable[[], Validator]) -> Finder:
     """The finder of a learned relation, or for "" that of the built-in ones."""
     if not name:
-        return BuiltIn(db, validator())  # type: ignore[return-value]
+        return BuiltIn(db, validator())
     from seedset.facts.learned import LearnedRelation
 
     return LearnedRelation.load(db, name)

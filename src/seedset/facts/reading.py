@@ -24,14 +24,14 @@ from seedset.models.hub import WEIGHTS
 from seedset.progress import progress
 from seedset.store import cache as stored
 from seedset.store.database import Database
-from seedset.text.values import spot_values
+from seedset.text.values import nations, spot_values
 
 if TYPE_CHECKING:
     from seedset.facts.encoder.reader import Encoded
 
 ENCODER_WEIGHTS = WEIGHTS / "passages.safetensors"
 
-_VERSION = 1  # Raise it when the same weights would give another reading.
+_VERSION = 3  # Raise it when the same weights would give another reading.
 _LEAST_CHANCE = 0.004
 _WRITE_EVERY = 64
 _FORMS: dict[str, Form] = {"name": "name", "organisation": "nominal", "place": "nominal", "thing": "nominal"}
@@ -81,9 +81,13 @@ def read(
     windows: Sequence[Window],
     known: Mapping[Window, Sequence[Range]] | None = None,
     more: Callable[[Encoded], Arrays] | None = None,
-    advance: Callable[[float], None] | None = None,
+    *,
+    bulk: bool = False,
 ) -> list[Reading]:
-    """Each window's reading. `known` spans count as mentions, and `more` adds arrays of the caller's own."""
+    """Each window's reading. `known` spans count as mentions, and `more` adds arrays of the caller's own.
+
+    In `bulk`, the caller shows the progress, and its arrays, which are large, are not kept.
+    """
     spans = [tuple(known.get(window, ())) if known else () for window in windows]
     keys = [
         xxhash.xxh3_128_hexdigest(ascii((w.text, w.sentences, s)).encode()) for w, s in zip(windows, spans, strict=True)
@@ -93,7 +97,7 @@ def read(
     found = stored.get(db, kind, keys)
     missing = {key: at for at, key in enumerate(keys) if key not in found}
     if missing:
-        from seedset.facts.encoder.reader import load_reader
+        from seedset.facts.encoder.reader import load_reader, on_each_core
 
         reader = load_reader(ENCODER_WEIGHTS)
 
@@ -103,12 +107,13 @@ def read(
             return save(arrays), save(arrays | (more(encoded) if more and encoded else {}))
 
         unsaved: defaultdict[tuple[str, int], dict[str, bytes]] = defaultdict(dict)
-        with nullcontext(advance) if advance else progress("Reading passages", len(missing)) as step:
-            results = zip(missing.items(), reader.map(work, missing.values()), strict=True)
+        with nullcontext(lambda _: None) if bulk else progress("Reading passages", len(missing)) as step:
+            results = zip(missing.items(), on_each_core(work, missing.values()), strict=True)
             for done, ((key, at), (short, full)) in enumerate(results, 1):
                 source = windows[at].source.id
-                unsaved[plain, source][key] = short
-                unsaved[kind, source][key] = found[key] = full
+                unsaved[plain, source][key], found[key] = short, full
+                if not bulk:
+                    unsaved[kind, source][key] = full
                 step(1)
                 if done % _WRITE_EVERY == 0 or done == len(missing):
                     with db.transaction():
@@ -145,6 +150,8 @@ def _reading(window: Window, arrays: Arrays) -> Reading:
         for value in spot_values(text[start:end])
     }
     starts = [start for start, _ in window.sentences]
+    # "Jordan" is a country, unless it is also "he" or "Ann Jordan".
+    people = {entity for start, end, kind, entity in rows if KINDS[kind] in ("he", "she") or " " in text[start:end]}
     spans = []
     for at, (start, end, kind, entity) in enumerate(rows):
         type_, sentence = TYPES[arrays["types"][at].argmax()], max(bisect_right(starts, start) - 1, 0)
@@ -152,6 +159,8 @@ def _reading(window: Window, arrays: Arrays) -> Reading:
         # "Christian" and "Bishop" may be people's names.
         if (start, end) in values and (type_ != "per" or values[start, end][0] == "nationality"):
             type_, form, entity = values.pop((start, end))[0], "value", len(rows) + at
+        elif form == "name" and type_ in ("per", "org") and entity not in people and text[start:end] in nations():
+            type_ = "gpe"
         spans.append(Mention(start, end, type_, sentence, entity, form))
     others = [
         Mention(start, end, type_, sentence, 2 * len(rows) + number, "value")

@@ -120,7 +120,6 @@ class Pair:
     confidence: float
     evidence: tuple[Evidence, ...]
     support: int = 1  # distinct sources
-    patterns: tuple[str, ...] = ()  # those of Espresso's that found it
 
     def cells(self) -> dict[str, str]:
         return {
@@ -128,7 +127,7 @@ class Pair:
             "subject": self.subject,
             "object": self.object,
             "confidence": f"{self.confidence:.2f}",
-            "evidence": f"{self.evidence[0].doc}: {one_line(self.evidence[0].text)}",
+            "evidence": f"{self.evidence[0].place}: {one_line(self.evidence[0].text)}",
         }
 
 
@@ -138,5 +137,5 @@ def _cells(row: Answer | Fact) -> dict[str, str]:
         "slot": re.sub("^(?:per|org|gpe):", "", row.slot),
         "answer": row.object + (" (rival value)" if row.rival else ""),
         "confidence": f"{row.confidence:.2f}",
-        "evidence": f"{row.evidence[0].doc}: {one_line(row.evidence[0].text)}",
+        "evidence": f"{row.evidence[0].place}: {one_line(row.evidence[0].text)}",
     }

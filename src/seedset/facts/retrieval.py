@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from seedset.entities.names import core, occurrences, stated_aliases, surname
+from seedset.entities.names import core, occurrences, stated_aliases, surname, with_middle_names
+from seedset.facts.decisions import Scope
 from seedset.facts.slots import Relation
 from seedset.facts.windows import Window, windows_of
-from seedset.store import sources
+from seedset.store import facts, sources
 from seedset.store.database import Database
 from seedset.store.sources import Source
 
@@ -53,17 +54,17 @@ class Retriever:
         self.windows = cache(windows_of)
         self._search = cache(self._hits)
 
-    def aliases(self, names: tuple[str, ...], doc: str | None, limit: int) -> list[str]:
+    def aliases(self, scope: Scope, doc: str | None, limit: int) -> list[str]:
         """The names, and the others that the best sources give for them."""
-        return self._search(names, doc, limit)[0]
+        return self._search(scope, doc, limit)[0]
 
     def choose(
-        self, names: tuple[str, ...], doc: str | None, relations: Sequence[Relation], limit: int
+        self, scope: Scope, doc: str | None, relations: Sequence[Relation], limit: int
     ) -> tuple[list[Window], bool]:
         """At most about `limit` windows, and whether those are all that have the name."""
         cues = _cues(tuple(relations))
         scored = []
-        for rank, (source, places, full) in enumerate(self._search(names, doc, limit)[1]):
+        for rank, (source, places, full) in enumerate(self._search(scope, doc, limit)[1]):
             about = 100 * (source.doc == doc) + 3 * (full < 60) + min(len(places), 10) / 10 - rank / 1000
             counts = Counter(place // _STRETCH for place in places)
             for place in places:
@@ -78,16 +79,24 @@ class Retriever:
                 chosen.update((w, None) for w in self.windows(source) if w.start <= at < w.start + len(w.text))
         return list(chosen), True
 
-    def _hits(self, names: tuple[str, ...], doc: str | None, limit: int) -> tuple[list[str], list[Hits]]:
-        own = [source] if doc is not None and (source := self.named(doc)) else []
-        found = self._having(names, own, limit)
+    def _hits(self, scope: Scope, doc: str | None, limit: int) -> tuple[list[str], list[Hits]]:
+        def named(docs: Iterable[str | None]) -> list[Source]:
+            return [source for doc in docs if doc is not None and (source := self.named(doc))]
+
+        def within_scope(more: Iterable[str], known: list[Source], most: int) -> list[Source]:
+            barred = {source.fingerprint for source in named(scope.without)}
+            return [s for s in self._having(() if scope.only else more, known, most) if s.fingerprint not in barred]
+
+        names = scope.names
+        found = within_scope(names, named([doc, *scope.only]), limit)
         stated = {alias for source in found[:_ALIAS_SOURCES] for alias in stated_aliases(names[0], source.text)}
         aliases = [*names, *sorted(stated - set(names))]
-        found = self._having(aliases[len(names) :], found, limit // 2)
+        found = within_scope(aliases[len(names) :], found, limit // 2)
         surnames = list(filter(None, map(surname, names)))
         hits = []
         for source in found:
-            if places := {start for alias in aliases for start, _ in occurrences(core(alias), source.text)}:
+            places = {start for alias in aliases for start, _ in occurrences(core(alias), source.text)}
+            if places := places.union(*(with_middle_names(name, source.text) for name in names)):
                 full = min(places)
                 for last in surnames:
                     places.update(
@@ -99,7 +108,10 @@ class Retriever:
     def _having(self, names: Iterable[str], known: list[Source], limit: int) -> list[Source]:
         found = {source.fingerprint: source for source in known}
         for name in names:
-            for source in map(self._source, sources.containing(self._db, core(name), _SOURCES_A_WINDOW * limit)):
+            ids, parts = sources.containing(self._db, core(name), _SOURCES_A_WINDOW * limit), core(name).split()
+            if len(parts) > 1:
+                ids += facts.near(self._db, (parts[0], parts[-1]), 3, limit // 4 + 1)
+            for source in map(self._source, ids):
                 found.setdefault(source.fingerprint, source)
         return list(found.values())
 

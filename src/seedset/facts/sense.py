@@ -18,14 +18,14 @@ _PREMISE = 0.5
 def reasoned(statements: Iterable[Statement]) -> list[Statement]:
     """One source's statements without the nonsense and with what they imply, symmetric ones both ways round."""
     stated = sensible(statements)
-    every = sensible([*stated, *_implied(stated)])
+    every = sensible([*_without_past_ages(stated), *_implied(stated)])
     return every + [statement.mirrored() for statement in every if _symmetric(statement)]
 
 
 def sensible(statements: Iterable[Statement]) -> list[Statement]:
     """The statements, surest first, that no surer one contradicts."""
     kept = []
-    about = defaultdict(list)
+    about: defaultdict[tuple[str, int], list[Statement]] = defaultdict(list)
     for statement in sorted(statements, key=lambda statement: -statement.confidence):
         rivals = about[statement.subject.id] + about[statement.object.id]
         if not any(_clash(statement, other) for other in rivals):
@@ -44,6 +44,23 @@ def _clash(new: Statement, old: Statement) -> bool:
         if pair[0] == other[0] and _SPANS.get(start.relation) == end.relation:
             return pair == other or precedes(end.object.normalized, start.object.normalized)
     return False
+
+
+def _without_past_ages(statements: list[Statement]) -> Iterator[Statement]:
+    """A life tells many ages. Of one that has ended, only the last is the person's."""
+    years = {
+        (s.subject.id, s.relation): int(s.object.normalized[:4])
+        for s in reversed(statements)
+        if s.object.type == "date" and s.confidence >= _PREMISE and s.object.normalized[:4].isdecimal()
+    }
+    for statement in statements:
+        born, died = (years.get((statement.subject.id, name)) for name in ("date_of_birth", "date_of_death"))
+        if (
+            statement.relation != "age"
+            or not (born and died)
+            or statement.object.normalized in (str(died - born), str(died - born - 1))
+        ):
+            yield statement
 
 
 def _implied(statements: list[Statement]) -> Iterator[Statement]:

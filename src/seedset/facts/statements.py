@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from seedset.entities.linking import Naming, link
-from seedset.entities.names import name_key, same_name, shortens, words
+from seedset.entities.names import name_key, occurrences, same_name, shortens, surname, words
 from seedset.facts.gazetteer import CITY, COUNTRY, Gazetteer, country_name
 from seedset.facts.guard import denied
 from seedset.facts.reading import Reading
@@ -20,6 +20,7 @@ from seedset.text.values import spot_values
 PLACE_RELATIONS = frozenset(slot.relation.name for slot in SLOTS.values() if slot.level)
 
 _COMMA = re.compile(r"\s*,\s*")
+_LEAD, _OPENING = 200, 50  # characters of a document, and of a sentence, that name what it is about
 _ALIAS = 0.5  # the confidence from which two names are taken for one entity
 
 
@@ -54,9 +55,10 @@ class Statement:
     source: str  # its fingerprint
     levels: frozenset[str] = frozenset()  # of a place
     outer: bool = False  # a place that only says where a smaller one is: "Norway" in "Bergen, Norway"
+    accepted: bool = False  # by a person
 
     def mirrored(self) -> "Statement":
-        return replace(self, subject=self.object, object=self.subject)
+        return replace(self, subject=self.object, object=self.subject, evidence=self.evidence[::-1])
 
 
 @dataclass
@@ -72,7 +74,11 @@ class Account:
         """The entity of every name, by the passage's number and the name's start in it."""
         namings = {
             (number, mention.start): Naming(
-                reading.offset + mention.start, reading.spelling(mention), mention.type, (number, mention.entity)
+                reading.offset + mention.start,
+                reading.spelling(mention),
+                mention.type,
+                (number, mention.entity),
+                reading.offset + reading.sentences[mention.sentence][0],
             )
             for number, reading in enumerate(self.readings)
             for mention in reading.mentions
@@ -108,7 +114,7 @@ class Account:
 
     def statements(self, least: float) -> list[Statement]:
         """What the source asserts with at least this confidence."""
-        found = []
+        found: list[Statement] = []
         for number, (reading, claims) in enumerate(zip(self.readings, self.claims, strict=True)):
             for claim in claims:
                 if claim.confidence >= least and _well_typed(claim) and not denied(reading, claim):
@@ -119,6 +125,10 @@ class Account:
         reading = self.readings[number]
         subject, object_ = self.thing(number, claim.subject), self.thing(number, claim.object)
         if not subject or not object_:
+            return
+        if _in_passing(reading, claim.subject, claim.object, subject) or _in_passing(
+            reading, claim.object, claim.subject, object_
+        ):
             return
         evidence = tuple(dict.fromkeys(_sentence(reading, mention) for mention in (claim.object, claim.subject)))
         statement = Statement(subject, claim.relation, object_, claim.confidence, evidence, subject.id[0])
@@ -156,7 +166,7 @@ class Account:
         return list(enumerate(places[first : last + 1]))
 
     def _acronyms(self) -> Iterator[Statement]:
-        seen = defaultdict(set)
+        seen: defaultdict[tuple[str, int], set[str]] = defaultdict(set)
         for number, reading in enumerate(self.readings):
             for mention in (m for m in reading.mentions if m.form == "name" and m.type == "org"):
                 thing, spelling = self.things[number, mention.start], reading.spelling(mention)
@@ -185,6 +195,27 @@ def full_names(thing: Thing) -> list[str]:
     return [name for name in thing.names if name == thing.name or thing.type != "per" or len(words(name)) > 1]
 
 
+def _in_passing(reading: Reading, mention: Mention, other: Mention, thing: Thing) -> bool:
+    """Whether a claim rests on a person who was only named in passing, in some sentence before it.
+
+    Deep in a document, "he" is likelier to be someone whom the passage does not name.
+    """
+    if (
+        not reading.offset
+        or mention.type != "per"
+        or occurrences(surname(thing.name) or thing.name, reading.window.source.text[:_LEAD])
+    ):
+        return False
+    if mention.form == "name" and mention.sentence == other.sentence:
+        return False
+    names = [m for m in reading.spans if m.entity == mention.entity and m.form == "name" and m.start <= mention.start]
+    if not names or names[-1].sentence == other.sentence:
+        return False
+    name = names[-1]
+    follows = any(m.sentence == name.sentence and m.type == "per" and m.start < name.start for m in reading.spans)
+    return follows or name.start - reading.sentences[name.sentence][0] > _OPENING
+
+
 def _well_typed(claim: Claim) -> bool:
     """A relation that a user taught has no types to check."""
     relation = RELATIONS.get(claim.relation)
@@ -203,4 +234,4 @@ def _sentence(reading: Reading, mention: Mention) -> Evidence:
 
 
 def _evidence(reading: Reading, start: int, end: int) -> Evidence:
-    return Evidence(reading.doc, reading.offset + start, reading.offset + end, reading.text[start:end])
+    return reading.window.source.span(reading.offset + start, reading.offset + end)

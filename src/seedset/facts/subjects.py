@@ -55,7 +55,7 @@ def gather(
 ) -> dict[Need, Subject]:
     """Read and validate the windows of all the needs at once, then sort out each one's entity."""
     chosen = {
-        need: retriever.choose(tuple(decisions.names(need.name)), need.doc, need.relations, need.passages)
+        need: retriever.choose(decisions.scope(need.name, need.doc), need.doc, need.relations, need.passages)
         for need in dict.fromkeys(needs)
     }
     windows = list(dict.fromkeys(window for some, _ in chosen.values() for window in some))
@@ -65,7 +65,10 @@ def gather(
     def parts_of(name: str, doc: str | None, some: tuple[Window, ...]) -> list[tuple[Part, ...]]:
         ordered = sorted(some, key=lambda window: (window.source.doc != doc, window.source.doc, window.start))
         by_source = groupby(ordered, key=lambda window: window.source.doc)
-        return [_parts(name, [readings[w, ()] for w in group], own=source == doc) for source, group in by_source]
+        return [
+            _parts(decisions.scope(name, doc).names, [readings[w, ()] for w in group], own=source == doc)
+            for source, group in by_source
+        ]
 
     parts = {need: parts_of(need.name, need.doc, tuple(some)) for need, (some, _) in chosen.items()}
     used = list(dict.fromkeys(part for sources in parts.values() for source in sources for part in source))
@@ -84,20 +87,20 @@ def gather(
     def subject(
         name: str, doc: str | None, passages: int, sources: tuple[tuple[Part, ...], ...], complete: bool
     ) -> Subject:
-        names = retriever.aliases(tuple(decisions.names(name)), doc, passages)
+        names = retriever.aliases(decisions.scope(name, doc), doc, passages)
         own = source.fingerprint if doc is not None and (source := retriever.named(doc)) else None
         return _subject(names, own, list(map(told, sources)), complete)
 
     return {need: subject(need.name, need.doc, need.passages, tuple(parts[need]), chosen[need][1]) for need in chosen}
 
 
-def _parts(name: str, readings: list[Reading], *, own: bool) -> tuple[Part, ...]:
+def _parts(known_as: Sequence[str], readings: list[Reading], *, own: bool) -> tuple[Part, ...]:
     """One source's windows. If the tagger never marked the name in them, they are to be read again with it marked."""
     names = [[mention for mention in reading.mentions if mention.form == "name"] for reading in readings]
     spellings = {reading.spelling(mention) for reading, some in zip(readings, names, strict=True) for mention in some}
-    if any(same_name(name, spelling, person=True) for spelling in spellings):
+    if any(same_name(name, spelling, person=True) for spelling in spellings for name in known_as):
         return tuple((reading.window, ()) for reading in readings)
-    parts = []
+    parts, name = [], known_as[0]
     for reading, some in zip(readings, names, strict=True):
         places = occurrences(name, reading.text) or occurrences(core(name), reading.text)
         if not own:  # Elsewhere, "Ada Roe" in "Ada Roe Prize" is not she, and "apple" is not "Apple".

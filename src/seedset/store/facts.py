@@ -1,7 +1,8 @@
 """Learned relations, extracted statements, and people's decisions about facts and names."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from seedset.store.database import Database
@@ -12,6 +13,33 @@ class StoredRelation(NamedTuple):
     lesson: dict[str, Any]
     model: bytes
     results: list[dict[str, Any]]
+
+
+def near(db: Database, phrases: Sequence[str], apart: int, limit: int) -> list[int]:
+    """Sources with all the phrases at most so many words apart: best first, one of each set of copies."""
+    quoted = " ".join(map(_quoted, phrases))
+    rows = db.execute(
+        "SELECT id, min(hash) AS first, rank FROM (SELECT rowid AS id, rank FROM search WHERE search MATCH ?) "
+        "JOIN sources USING (id) GROUP BY fingerprint ORDER BY rank, first LIMIT ?",
+        f"NEAR({quoted}, {apart:d})",
+        limit,
+    )
+    return [row[0] for row in rows]
+
+
+def count_having(db: Database, word: str) -> int:
+    return db.value("SELECT count(*) FROM search WHERE search MATCH ?", _quoted(word))
+
+
+def text_length(db: Database) -> int:
+    """In characters, with copies counted once."""
+    return db.value(
+        "SELECT ifnull(sum(length), 0) FROM (SELECT min(length) AS length FROM sources GROUP BY fingerprint)"
+    )
+
+
+def _quoted(phrase: str) -> str:
+    return '"' + re.sub(r'["\0]', " ", phrase) + '"'
 
 
 def relation_names(db: Database) -> list[str]:
@@ -81,3 +109,21 @@ def put_merges(db: Database, name: str, aliases: dict[str, str]) -> None:
     db.execute_many(
         "INSERT OR REPLACE INTO merged_names VALUES (?, ?, ?)", [(*alias, name) for alias in aliases.items()]
     )
+
+
+def splits(db: Database) -> list[tuple[str, str, str]]:
+    """Each name, the new name that it has in a document, and that document."""
+    return db.execute("SELECT name, new_name, doc FROM split_names ORDER BY key, doc")
+
+
+def put_split(db: Database, key: str, name: str, new_name: str, docs: Iterable[str]) -> None:
+    db.execute_many(
+        "INSERT OR REPLACE INTO split_names VALUES (?, ?, ?, ?)", [(key, doc, name, new_name) for doc in docs]
+    )
+
+
+def delete_names(db: Database, aliases: Iterable[str], new_names: Iterable[str]) -> None:
+    """Undo the merges of these aliases and the splits into these names."""
+    with db.transaction():
+        db.execute_many("DELETE FROM merged_names WHERE alias = ?", [(alias,) for alias in aliases])
+        db.execute_many("DELETE FROM split_names WHERE new_name = ?", [(name,) for name in new_names])

@@ -32,3 +32,12 @@ CREATE TABLE merged_names (
     alias TEXT NOT NULL,
     name TEXT NOT NULL  -- the name that it goes by
 );
+
+-- In this document, the name means another entity than elsewhere.
+CREATE TABLE split_names (
+    key TEXT NOT NULL,
+    doc TEXT NOT NULL,
+    name TEXT NOT NULL,
+    new_name TEXT NOT NULL,
+    PRIMARY KEY (key, doc)
+);

@@ -1,5 +1,6 @@
 """A passage as word pieces, and the spans and pair features that the network takes with them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +19,8 @@ KINDS = ("name", *REFERS_TO)
 OUTSIDE, BEGIN, INSIDE = range(3)
 
 _PLAIN = str.maketrans("–—‒−‐‑“”„‘’", '------"""\'\'')
+_NO_NAME = re.compile(r"\W*(?:[Tt]he|[Aa]n?|of|and|s)?\W*")
+_LINKS = ("of", "for", "and", "the", "de", "-", "&", ",")
 _STEPS = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 90, 160])
 SHAPES = 10
 DISTANCES = 2 * len(_STEPS) + 1
@@ -81,7 +84,24 @@ class Pieces:
         firsts = np.flatnonzero(named & ~continues)
         lasts = np.flatnonzero(named & ~np.append(continues[1:], False))
         spans = [Span(int(words[a]), int(words[b + 1]) - 1) for a, b in zip(firsts, lasts, strict=True)]
-        return [span for span in spans if any(map(str.isalnum, self.text[slice(*self.place(span))]))]
+        return [span for span in self._mended(spans) if not _NO_NAME.fullmatch(self.text, *self.place(span))]
+
+    def _mended(self, spans: list[Span]) -> list[Span]:
+        """No name ends in "of": it runs on into the next one, or else it ends a word sooner."""
+        mended: list[Span] = []
+        for span in reversed(spans):
+            if (
+                span.last > span.first
+                and self.opens_word[span.last]
+                and self._between(span.last - 1, span.last + 1) in _LINKS
+            ):
+                runs_on = mended and self._between(span.last, mended[-1].first) in ("", "the")
+                span = span._replace(last=mended.pop().last if runs_on else span.last - 1)
+            mended.append(span)
+        return mended[::-1]
+
+    def _between(self, left: int, right: int) -> str:
+        return self.text[self.ends[left] : self.starts[right]].strip()
 
     def with_anaphors(self, names: Iterable[Span]) -> list[Span]:
         """The names and the anaphors outside them, in order."""

@@ -5,7 +5,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import cast
+from operator import mul
+from typing import NamedTuple, cast
 
 from seedset.facts.reading import ENCODER_WEIGHTS, Reading
 from seedset.facts.records import Claim, Mention, Passage
@@ -15,8 +16,31 @@ from seedset.facts.validators import ValidatorOptions, patterns
 CALIBRATION = ENCODER_WEIGHTS.with_suffix(".json")
 
 _LEAST_TYPE_CHANCE = 0.02
+_SURE_PATTERN, _FLOOR, _DOUBT = 0.85, 0.55, 0.35
+#: The encoder has seen enough of these to overrule a pattern.
+_WELL_TAUGHT, _RULED_OUT = ("parent", "spouse", "employer", "school", "date_of_birth", "place_of_birth", "leader"), -4
+#: A sentence that words one of these of a pair seldom means another of them too.
+_RIVALS = (
+    ("parent", "spouse", "sibling", "other_family"),
+    ("place_of_birth", "place_of_death", "residence"),
+    ("date_of_birth", "date_of_death"),
+    ("date_founded", "date_dissolved"),
+    ("school", "employer"),
+    ("shareholder", "parent_organization", "member_of"),
+)
 
 Key = tuple[int, int, str]
+
+
+class Signs(NamedTuple):
+    """What a claim's confidence is a logistic function of."""
+
+    encoder: float  # log-odds
+    pattern: float  # the confidence of the pattern that matches, if any
+    apart: bool  # The two entities share no sentence.
+    crowded: bool
+    overruled: bool  # A pattern puts the pair in a rival relation.
+    bias: float = 1
 
 
 class DefaultValidator:
@@ -32,15 +56,15 @@ class DefaultValidator:
     def _claims(self, reading: Reading) -> list[Claim]:
         claims = []
         for claim, signs in self.signs(reading):
+            confidence = signs.pattern
             if weights := self._weights.get(claim.relation):
-                logit = sum(weight * sign for weight, sign in zip(weights, signs, strict=True))
-                claims.append(replace(claim, confidence=1 / (1 + math.exp(-logit))))
-            elif signs[1]:
-                claims.append(claim)
+                confidence = bounded(1 / (1 + math.exp(-sum(map(mul, weights, signs)))), claim, signs)
+            if confidence:
+                claims.append(replace(claim, confidence=confidence))
         return claims
 
-    def signs(self, reading: Reading) -> Iterator[tuple[Claim, tuple[float, ...]]]:
-        """For each pair of entities and relation, the best claim and what its confidence is a logistic function of."""
+    def signs(self, reading: Reading) -> Iterator[tuple[Claim, Signs]]:
+        """For each two entities and relation, the best claim and the signs for and against it."""
         odds: defaultdict[Key, float] = defaultdict(float)
         best: dict[Key, Claim] = {}
         for guess in sorted(reading.guesses(), key=lambda guess: -guess.chance):
@@ -51,12 +75,38 @@ class DefaultValidator:
                 key = _key(claim := Claim(subject, object_, guess.relation, guess.chance))
                 odds[key] += guess.chance / (1.001 - guess.chance) / (1 + relation.symmetric)
                 best.setdefault(key, claim)
-        matched = {
-            _key(claim): claim for claim in sorted(self._patterns.validate([reading])[0], key=lambda c: c.confidence)
-        }
+        (found,) = self._patterns.validate([reading])
+        matched = {_key(claim): claim for claim in sorted(found, key=lambda claim: claim.confidence)}
+        sentences = defaultdict(set)
+        for mention in reading.mentions:
+            sentences[mention.entity].add(mention.sentence)
         for key, claim in (best | matched).items():
-            apart = claim.subject.sentence != claim.object.sentence
-            yield claim, (math.log(odds[key] + 0.003), claim.confidence if key in matched else 0, apart, 1)
+            one, other = claim.subject.entity, claim.object.entity
+            apart = sentences[one].isdisjoint(sentences[other])
+            rivals = (rival for group in _RIVALS if claim.relation in group for rival in group)
+            overruled = key not in matched and any(
+                (one, other, r) in matched or (other, one, r) in matched for r in rivals
+            )
+            pattern = claim.confidence if key in matched else 0
+            yield (
+                claim,
+                Signs(math.log(odds[key] + 0.003), pattern, apart, apart and _crowded(reading, claim), overruled),
+            )
+
+
+def bounded(confidence: float, claim: Claim, signs: Signs) -> float:
+    """Limits for what the calibration's encyclopedic documents have too little of, and other texts have much of."""
+    taught = claim.relation in _WELL_TAUGHT and (claim.relation, claim.object.type) != ("employer", "gpe")
+    if signs.pattern >= _SURE_PATTERN and not (taught and signs.encoder < _RULED_OUT):
+        return max(confidence, _FLOOR)
+    return confidence * _DOUBT if signs.crowded or signs.overruled else confidence
+
+
+def _crowded(reading: Reading, claim: Claim) -> bool:
+    """Whether the later mention's sentence is about another of the earlier one's type, whose fact it may be."""
+    earlier, later = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
+    before = (m for m in reading.spans if m.sentence == later.sentence and m.start < later.start)
+    return any(m.type == earlier.type and m.entity != later.entity for m in before)
 
 
 def _key(claim: Claim) -> Key:

@@ -1,0 +1,66 @@
+"""`extract`, on model-written text."""
+
+import logging
+
+import pytest
+
+from seedset.facts import extraction
+
+TEXTS = {
+    "a": "Ada King Roe was born in Leeds. She married Ben Cole in 1950.",
+    "b": "Ada Roe was born in Leeds. She studied at Durham University.",
+    "c": "Norvale Chemicals was founded by Ben Cole in 1961.",
+}
+
+
+def triples(facts):
+    return {(fact.subject, fact.slot, fact.object) for fact in facts}
+
+
+def test_entities_are_merged_and_copies_count_once(holding):
+    facts = holding(**TEXTS, copy=TEXTS["b"].replace(" ", "  ")).extract()
+    assert triples(facts) >= {
+        ("Ada King Roe", "per:schools_attended", "Durham University"),
+        ("Norvale Chemicals", "org:founded_by", "Ben Cole"),
+    }
+    assert [fact.support for fact in facts if fact.slot == "per:place_of_birth"] == [2]
+    assert [fact.slot for fact in facts].count("per:spouse") == 1
+
+
+def test_it_finds_what_ask_finds(holding):
+    workspace = holding(**TEXTS)
+    (fact,), (answer,) = (
+        workspace.extract(["organizations_founded"]),
+        workspace.ask("Ben Cole", "organizations_founded"),
+    )
+    assert (fact.object, fact.confidence, fact.evidence) == (answer.object, answer.confidence, answer.evidence)
+
+
+def test_only_new_and_edited_documents_are_read_again(holding, caplog):
+    holding(**TEXTS).extract()
+    with caplog.at_level(logging.INFO, "seedset"):
+        facts = holding(c="Norvale Chemicals was founded by Eva Lind.").extract(["founded_by"])
+    assert "Reading 1 document " in caplog.text
+    assert triples(facts) == {("Norvale Chemicals", "org:founded_by", "Eva Lind")}
+
+
+def test_an_interrupted_run_keeps_its_shards_and_resumes(holding, monkeypatch):
+    workspace, shards, real = holding(**TEXTS), [], extraction.statements_in
+
+    def interrupted(shard, *rest):
+        shards.append(shard)
+        if len(shards) == 2:
+            raise KeyboardInterrupt
+        return real(shard, *rest)
+
+    monkeypatch.setattr(extraction, "_SHARD", 1)
+    monkeypatch.setattr(extraction, "statements_in", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        workspace.extract()
+    so_far = workspace.extract(read=False)
+    assert 0 < len(so_far) < len(workspace.extract())
+    assert len(shards) == len(TEXTS) + 1
+
+
+def test_text_with_no_facts_or_only_numbers_is_read(holding):
+    assert holding(a="...", b=" ".join(map(str, range(1500, 2300))), c="字" * 3000, d="\u200b").extract() == []
