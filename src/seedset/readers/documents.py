@@ -1,91 +1,131 @@
-"""Documents from files and folders."""
+"""Documents from a file, in whichever format its suffix or else its first bytes tell."""
 
-import json
-import os
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import PurePath
 
-from seedset.errors import SeedsetError
-from seedset.readers.files import Unreadable, open_bytes, parse_object, read_text, storable, suffix
+from seedset.readers import limits, mail
+from seedset.readers.conll import conll_texts
+from seedset.readers.files import Unreadable
 from seedset.readers.ldc import is_ldc, split_documents
+from seedset.readers.markup import docx_text, html_text
+from seedset.readers.parts import Part
+from seedset.readers.pdf import pdf_text
+from seedset.readers.records import Document, Found, document, read_json, read_parquet, read_rows
+from seedset.readers.tables import WORKBOOKS
+
+UNSUPPORTED = "unsupported file type"
+_MAIL_HEADER = re.compile(rb"(?:return-path|received|delivered-to|message-id|mime-version|x-[\w-]+): ", re.IGNORECASE)
+_HEAD = 4000
+
+Reader = Callable[[Part], Iterator[Document | Unreadable | Part]]
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
-    id: str
-    text: str
-    metadata: dict[str, Any] = field(default_factory=dict)
+def is_hidden(name: str) -> bool:
+    """Also what file managers, Office and seedset itself leave in folders."""
+    litter = name.lower() in ("__macosx", "thumbs.db", "desktop.ini") or re.search(r"\.seedset(-\w+)?$", name)
+    return name.startswith((".", "~$")) or bool(litter)
 
 
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and those in the folders named that are not hidden, each once."""
-    files: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise SeedsetError(f"There is no file or folder {str(path)!r}. Check the path; nothing was changed.")
-        for file in _walk(path) if path.is_dir() else [path]:
-            files.setdefault(file.resolve(), file)
-    return sorted(files.values())
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    for root, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(root, name) for name in names if not name.startswith(".") and ".seedset" not in name)
-
-
-def read_documents(path: Path) -> Iterator[Document | Unreadable]:
-    """A file's documents, and in their place the parts of it that could not be read."""
+def read_part(part: Part, parts: Callable[[Part], Found] | None = None) -> Found:
+    """A part's documents, and in their place what could not be read. `parts` reads those inside it."""
     try:
-        if (reader := _READERS.get(suffix(path))) is None:
-            raise Unreadable(path, "unsupported file type", f"seedset reads {', '.join(_READERS)}.")
-        if not path.is_file():
-            raise Unreadable(path, "not a regular file", "Save its text to a file.")
-        found = False
-        for item in reader(path):
-            found = True
-            yield item
-        if not found:
-            raise Unreadable(path, "no text", "It is empty.")
+        if part.depth > limits.NESTING:
+            raise Unreadable(part.name, "nested too deeply", f"Unpack it: {limits.NESTING} levels are read.")
+        empty = True
+        for item in _READERS.get(part.kind, _unnamed)(part):
+            empty = False
+            yield from (parts or read_part)(item) if isinstance(item, Part) else [item]
+        if empty:
+            yield document(part.name, "")
     except Unreadable as problem:
         yield problem
+    except MemoryError:
+        yield Unreadable(part.name, "needs too much memory", "Split it, or save it as text.")
+    except RecursionError:
+        yield Unreadable(part.name, "nested too deeply", "Save it as text.")
+    except Exception as error:  # Each parser has failures of its own, and none may stop the run.
+        yield Unreadable(part.name, "damaged or locked file", f"Save it again, with no password ({error}).")
 
 
-def _plain(path: Path) -> Iterator[Document | Unreadable]:
-    if (text := read_text(path)).strip():
-        yield Document(storable(path.as_posix()), text)
+def _plain(part: Part) -> Found:
+    text = part.text(4 * limits.DOCUMENT_CHARACTERS)
+    yield from _ldc_documents(part, text) if is_ldc(text) else [document(part.name, text)]
 
 
-def _ldc(path: Path) -> Iterator[Document | Unreadable]:
-    if not is_ldc(text := read_text(path)):
-        raise Unreadable(path, "unsupported file type", "Of XML and SGML, seedset reads LDC documents alone.")
-    for name, body in split_documents(text):
-        yield Document(name or storable(path.as_posix()), body)
+def _ldc(part: Part) -> Found:
+    if not is_ldc(text := part.text()):
+        raise Unreadable(part.name, UNSUPPORTED, "Of XML and SGML, seedset reads LDC documents alone.")
+    return _ldc_documents(part, text)
 
 
-def _json_lines(path: Path) -> Iterator[Document | Unreadable]:
-    with open_bytes(path) as file:
-        for number, line in enumerate(file, 1):
-            if line.strip():
-                try:
-                    yield _record(path, number, parse_object(line, f"{path}, line {number}"))
-                except Unreadable as problem:
-                    yield problem
+def _ldc_documents(part: Part, text: str) -> Found:
+    return (document(name or part.name, body) for name, body in split_documents(text))
 
 
-def _record(path: Path, number: int, record: dict[str, Any]) -> Document:
-    fields = {name.strip().lower(): name for name in sorted(record)}
-    text, name = (record.pop(fields.get(wanted, wanted), None) for wanted in ("text", "id"))
-    if not isinstance(text, str):
-        raise Unreadable(f"{path}, line {number}", 'no "text" field', 'Write each line as {"id": ..., "text": "..."}.')
-    if not text.strip():
-        raise Unreadable(f"{path}, line {number}", "no text", "It is empty.")
-    if name in (None, ""):
-        name = f"{path.as_posix()}:{number}"
-    return Document(storable(name if isinstance(name, str) else json.dumps(name)), storable(text), record)
+def _conll(part: Part) -> Found:
+    texts = conll_texts(part.text())
+    return (document(part.name + f":{number}" * (len(texts) > 1), text) for number, text in enumerate(texts, 1))
 
 
-_READERS = {".txt": _plain, ".md": _plain, ".markdown": _plain, ".jsonl": _json_lines, ".ndjson": _json_lines}
-_READERS |= dict.fromkeys([".xml", ".sgm", ".sgml"], _ldc)
+def _whole(text_of: Callable[[Part], str]) -> Reader:
+    """The reader of a format whose file is one document."""
+
+    def read(part: Part) -> Found:
+        with part.open() as stream:
+            empty = not stream.read(1)
+        yield document(part.name, "" if empty else text_of(part))
+
+    return read
+
+
+def _members(part: Part) -> Iterator[Part]:
+    with part.seekable() as stream, zipfile.ZipFile(stream) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if not member.is_dir() and not any(is_hidden(n) for n in PurePath(member.filename).parts if n != ".."):
+                yield part.inner(f"/{member.filename}", partial(archive.open, member), packed=True)
+
+
+def _unnamed(part: Part) -> Iterator[Document | Unreadable | Part]:
+    """Mail folders and LDC's corpora name their files with no suffix, or with one that says nothing."""
+    with part.open() as stream:
+        head = stream.read(_HEAD)
+    for reader, fits in (
+        (_READERS[".pdf"], head.startswith(b"%PDF-")),
+        (mail.messages, mail.MAILBOX_LINE.match(head)),
+        (mail.read_message, _MAIL_HEADER.match(head)),
+        (_ldc, is_ldc(head.decode("latin-1"))),
+        (_plain, not part.kind.strip(".")),
+    ):
+        if fits:
+            return reader(part)
+    raise Unreadable(part.name, UNSUPPORTED, "Save it as text, PDF, DOCX, HTML, mail or a table.")
+
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".rst"], _plain),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], read_json),
+    **dict.fromkeys([".csv", ".tsv", *WORKBOOKS], read_rows),
+    **dict.fromkeys([".xml", ".sgm", ".sgml"], _ldc),
+    **dict.fromkeys([".conll", ".conllu", ".iob", ".bio"], _conll),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], _whole(lambda part: html_text(part.text(), part.name))),
+    ".pdf": _whole(pdf_text),
+    ".docx": _whole(docx_text),
+    ".parquet": read_parquet,
+    ".eml": mail.read_message,
+    ".mbox": mail.messages,
+    ".zip": _members,
+}
+
+
+def needs_parser(kind: str) -> bool:
+    """Text and JSON take time in proportion to their size, and are read with no process of their own."""
+    return _READERS.get(kind) not in (_plain, read_json)
+
+
+def find_files(paths):  # type: ignore[no-untyped-def]
+    from seedset.ingest import gather
+
+    return gather(paths)

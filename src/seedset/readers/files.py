@@ -7,12 +7,12 @@ import lzma
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import IO, Any
 
 from seedset.errors import SeedsetError
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 class Unreadable(SeedsetError):
@@ -20,23 +20,29 @@ class Unreadable(SeedsetError):
 
     def __init__(self, path: Path | str, reason: str, remedy: str) -> None:
         super().__init__(f"{path}: {reason}. {remedy}")
-        self.place, self.reason = str(path), reason
+        self.place, self.reason, self.remedy = str(path), reason, remedy
 
 
-def suffix(path: Path) -> str:
+def suffix(path: PurePath) -> str:
     """The lower-case suffix that tells the format, under any compression: `.jsonl` for `a.JSONL.gz`."""
-    return (Path(path.stem) if path.suffix.lower() in _OPENERS else path).suffix.lower()
+    return (PurePath(path.stem) if path.suffix.lower() in DECOMPRESSORS else path).suffix.lower()
+
+
+@contextmanager
+def explained(place: Path | str) -> Iterator[None]:
+    """Turn the failures of opening, reading and decompressing into `Unreadable`."""
+    try:
+        yield
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        if cause := getattr(error, "strerror", None):
+            raise Unreadable(place, cause.lower(), "Check the path and its permissions.") from error
+        raise Unreadable(place, "damaged compressed file", "Copy or compress it again.") from error
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            yield file
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        if cause := getattr(error, "strerror", None):
-            raise Unreadable(path, cause.lower(), "Check the path and its permissions.") from error
-        raise Unreadable(path, "damaged compressed file", "Copy or compress it again.") from error
+    with explained(path), DECOMPRESSORS.get(path.suffix.lower(), open)(path, "rb") as file:
+        yield file
 
 
 def read_text(path: Path) -> str:

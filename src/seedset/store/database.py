@@ -2,15 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from seedset.errors import SeedsetError
+from seedset.errors import SeedsetError, log
 
 FORMAT_VERSION = 1
 _APPLICATION_ID = 0x53454544  # "SEED"
 _WAIT_SECONDS = 30
+_SMALLEST_PAGE = 512
 
 
 class Database:
@@ -18,6 +19,8 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        if path.is_file() and 0 < path.stat().st_size < _SMALLEST_PAGE:  # SQLite would write over a file of one byte.
+            raise self._foreign()
         with self._explained():
             self._connection = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         try:
@@ -50,7 +53,9 @@ class Database:
                 self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def close(self) -> None:
-        """The last connection to close folds the write-ahead log into the file, which then holds everything."""
+        """Fold the write-ahead log into the file, which then holds everything even if another command has it open."""
+        with suppress(sqlite3.Error):  # On a full disk the log stays, and is folded in later.
+            self._connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
         self._connection.close()
 
     def execute(self, sql: str, *values: Any) -> list[Any]:
@@ -78,6 +83,28 @@ class Database:
             self.execute("COMMIT")
         finally:
             self._connection.rollback()
+
+    @contextmanager
+    def changing_documents(self) -> Iterator[None]:
+        """One command at a time adds or removes documents; another says so and waits. Reading goes on meanwhile."""
+        from filelock import FileLock, Timeout
+
+        path = Path(f"{self.path.resolve()}-lock")
+        lock = FileLock(path)
+        try:
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                log.warning(f"Another command is changing the documents of {self.path}. Waiting for it to end.")
+                lock.acquire()
+        except OSError as error:
+            raise SeedsetError(f"{path} cannot be made ({error.strerror}). Check its folder and disk.") from error
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()  # A waiter sees that its file is gone, and makes another.
+            lock.release()
 
     def _foreign(self) -> SeedsetError:
         return SeedsetError(f"{self.path} is not a seedset workspace, and was left as it is. Name another file.")

@@ -1,9 +1,20 @@
 """Writing documents, their sources and their segments."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from seedset.readers.files import storable
 from seedset.store.database import Database
+
+#: Whether a row came from a file or from under a folder, given its `bounds`.
+UNDER = "(origin = ? OR origin >= ? AND origin < ?)"
+
+
+def bounds(path: Path) -> tuple[str, str, str]:
+    name = storable(str(path))
+    return name, name.rstrip(os.sep) + os.sep, name.rstrip(os.sep) + chr(ord(os.sep) + 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +59,33 @@ def put_entries(db: Database, entries: Sequence[Entry]) -> None:
     )
 
 
-def names_from(db: Database, origin: str) -> list[str]:
-    return [name for (name,) in db.execute("SELECT name FROM documents WHERE origin = ?", origin)]
+def held_from(db: Database, origin: str) -> dict[str, str]:
+    """The hash of each of a file's documents, by name."""
+    return dict(db.execute("SELECT name, hash FROM documents JOIN sources ON id = source WHERE origin = ?", origin))
+
+
+def origins_under(db: Database, path: Path) -> list[str]:
+    """The files at or under an absolute path that have documents or were skipped."""
+    sql = f"SELECT origin FROM documents WHERE {UNDER} UNION SELECT origin FROM skipped WHERE {UNDER}"
+    return [origin for (origin,) in db.execute(sql, *bounds(path) * 2)]
 
 
 def delete(db: Database, names: Iterable[str]) -> None:
     db.execute_many("DELETE FROM documents WHERE name = ?", [(name,) for name in names])
+
+
+def stamp(db: Database, origin: str) -> str | None:
+    return db.value("SELECT stamp FROM files WHERE origin = ?", origin)
+
+
+def put_file(db: Database, origin: str, stamp: str | None, problems: Sequence[tuple[str, str]]) -> None:
+    """Record how a file was read, with the places in it that could not be and their reasons, in place of the last."""
+    db.execute("DELETE FROM files WHERE origin = ?", origin)
+    db.execute("DELETE FROM skipped WHERE origin = ?", origin)
+    if stamp:
+        db.execute("INSERT INTO files VALUES (?, ?)", origin, stamp)
+    if problems:
+        db.execute_many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", [(origin, *row) for row in problems])
 
 
 def stale_segments(db: Database) -> list[int]:
@@ -96,10 +128,8 @@ def distinct_by_hash(db: Database) -> dict[str, int]:
     return dict(db.execute("SELECT min(hash), id FROM sources GROUP BY fingerprint"))
 
 
-def put_skipped(db: Database, origin: str, problems: Sequence[tuple[str, str]]) -> None:
-    """Record the places in a file that could not be read, each with its reason, in place of those from before."""
-    db.execute("DELETE FROM skipped WHERE origin = ?", origin)
-    db.execute_many("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?)", [(origin, *problem) for problem in problems])
+def skipped_in(db: Database, origin: str) -> list[tuple[str, str]]:
+    return db.execute("SELECT place, reason FROM skipped WHERE origin = ? ORDER BY rowid", origin)
 
 
 def skipped(db: Database) -> list[tuple[str, str]]:

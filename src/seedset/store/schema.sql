@@ -30,6 +30,12 @@ CREATE TABLE segments (
     arrays BLOB NOT NULL
 );
 
+-- The files that were read whole. `add` passes over one that still has its stamp.
+CREATE TABLE files (
+    origin TEXT PRIMARY KEY,
+    stamp TEXT NOT NULL  -- a hash of its name, size and times, and of the documents that it gave
+);
+
 CREATE TABLE skipped (
     origin TEXT NOT NULL,
     place TEXT NOT NULL,

@@ -2,11 +2,15 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from seedset.errors import SeedsetError
+from seedset.results import Evidence
 from seedset.store.database import Database
+from seedset.store.documents import UNDER, bounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +22,11 @@ class Source:
     fingerprint: str  # equal for copies, which count as one source
     doc: str
     text: str
+
+    def span(self, start: int, end: int) -> Evidence:
+        """A text that ends in a form feed has one after each page, as a PDF's does, and its spans name their page."""
+        page = self.text.count("\f", 0, start) + 1 if self.text.endswith("\f") else None
+        return Evidence(self.doc, start, end, self.text[start:end], page)
 
 
 def require_documents(db: Database) -> None:
@@ -32,12 +41,14 @@ def distinct(db: Database) -> list[int]:
 
 def get(db: Database, source: int) -> Source:
     """The source under the first of its documents' names."""
-    (row,) = db.execute(
+    rows = db.execute(
         "SELECT id, hash, fingerprint, (SELECT min(name) FROM documents WHERE source = id), text "
         "FROM sources JOIN texts ON source = id WHERE id = ?",
         source,
     )
-    return Source(*row)
+    if not rows:
+        raise SeedsetError(f"Another command has just taken documents out of {db.path}. Run this again.")
+    return Source(*rows[0])
 
 
 def named(db: Database, doc: str) -> Source | None:
@@ -53,16 +64,58 @@ def metadata(db: Database, doc: str) -> dict[str, Any]:
     return json.loads(db.value("SELECT metadata FROM documents WHERE name = ?", doc) or "{}")
 
 
+def names(db: Database, source: int) -> list[str]:
+    """The documents that hold a source or a copy of it."""
+    sql = "SELECT name FROM documents JOIN sources ON id = source WHERE fingerprint = (SELECT fingerprint FROM sources"
+    return [name for (name,) in db.execute(sql + " WHERE id = ?) ORDER BY name", source)]
+
+
+def names_like(db: Database, part: str, limit: int) -> list[str]:
+    sql = "SELECT name FROM documents WHERE instr(lower(name), lower(?)) ORDER BY name LIMIT ?"
+    return [name for (name,) in db.execute(sql, part, limit)]
+
+
 def containing(db: Database, phrase: str, limit: int = -1) -> list[int]:
     """Sources that have the phrase's words in a row, best first, one of each set of copies.
 
     Case, accents and punctuation are ignored, so callers confirm each hit in the text.
     """
-    quoted = '"' + re.sub(r'["\0]', " ", phrase) + '"'
+    return containing_all(db, [phrase], limit)
+
+
+def containing_all(db: Database, phrases: Iterable[str], limit: int = -1) -> list[int]:
     rows = db.execute(
         "SELECT id, min(hash) AS first, rank FROM (SELECT rowid AS id, rank FROM search WHERE search MATCH ?) "
         "JOIN sources USING (id) GROUP BY fingerprint ORDER BY rank, first LIMIT ?",
-        quoted,
+        " ".join('"' + re.sub(r'["\0]', " ", phrase) + '"' for phrase in phrases),
         limit,
     )
     return [row[0] for row in rows]
+
+
+def with_characters(db: Database, characters: str) -> list[int]:
+    """Like `containing`, for what the index has no words for: symbols, and scripts without spaces."""
+    sql = "SELECT id, min(hash) FROM sources JOIN texts ON source = id WHERE instr(text, ?) GROUP BY fingerprint"
+    return [row[0] for row in db.execute(sql + " ORDER BY 2", characters)]
+
+
+def in_folder(db: Database, folder: Path) -> dict[int, str]:
+    """For each source with a copy in this folder or file, the name of the first such document."""
+    rows = db.execute(
+        "SELECT copy.id, min(name) FROM documents JOIN sources held ON held.id = source JOIN sources copy "
+        f"USING (fingerprint) WHERE {UNDER} GROUP BY copy.id",
+        *bounds(folder.expanduser().resolve()),
+    )
+    if not rows:
+        raise SeedsetError(f"No document was added from {str(folder)!r}. Name the folder by its path from here.")
+    return dict(rows)
+
+
+def extraction_progress(db: Database) -> tuple[int, int]:
+    """How many distinct sources `extract` has read, and how many there are."""
+    done = "SELECT count(DISTINCT fingerprint) FROM statements JOIN sources ON id = source"
+    return db.value(done), db.value("SELECT count(DISTINCT fingerprint) FROM sources")
+
+
+def first_names(db: Database) -> dict[int, str]:
+    return dict(db.execute("SELECT source, min(name) FROM documents GROUP BY source"))

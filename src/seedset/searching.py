@@ -1,0 +1,97 @@
+"""`search`, and reading a document back."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+
+import regex
+
+from seedset.errors import SeedsetError, unknown
+from seedset.lists.support import SHOWN, sentence_of
+from seedset.readers.files import storable
+from seedset.readers.records import Document
+from seedset.results import Evidence, Results, one_line
+from seedset.store import sources
+from seedset.store.database import Database
+from seedset.store.sources import Source
+from seedset.text.matching import term_pattern
+
+_UNACCENTED = {
+    code: unicodedata.normalize("NFD", chr(code))[0] for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))
+}
+_UNINDEXED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|^[\W_]+$")
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A document that has every word and phrase of a query."""
+
+    doc: str
+    count: int  # of matches
+    evidence: tuple[Evidence, ...]  # the sentences of the first few
+    mentions: tuple[Evidence, ...]  # the match in each of those sentences
+    copies: tuple[str, ...]  # the other documents with the same text
+
+    def cells(self) -> dict[str, str]:
+        first = self.evidence[0]
+        return {"document": first.place, "matches": str(self.count), "text": one_line(first.text)}
+
+
+def search(db: Database, query: str, top: int = 20, folder: str | PathLike[str] | None = None) -> Results[Hit]:
+    """The documents with all the query's words and "quoted phrases": first those that have them in a row, by BM25."""
+    sources.require_documents(db)
+    quoted = re.findall(r'["“]([^"“”]*)["”]|(\S+)', storable(query))
+    phrases = [phrase for inside, word in quoted if (phrase := one_line(inside or word.strip('"“”,;?')))]
+    if not phrases:
+        raise SeedsetError('There is nothing to search for. Give some words, or a "phrase in quotes".')
+    if top < 1:
+        raise SeedsetError(f"top is {top}, which would leave nothing. Give 1 or more.")
+    with db.transaction(write=False):
+        within = sources.in_folder(db, Path(folder)) if folder else None
+        return Results(islice(hits(db, phrases, within), top))
+
+
+def hits(db: Database, phrases: Sequence[str], within: Mapping[int, str] | None = None) -> Iterator[Hit]:
+    """`within` gives the sources that may be cited, and the name to cite each by."""
+    whole, *parts = (term_pattern(phrase.translate(_UNACCENTED)) for phrase in (" ".join(phrases), *phrases))
+    for found in _candidates(db, phrases):
+        if within is not None and found not in within:
+            continue
+        source = sources.get(db, found)
+        source = replace(source, doc=within[found]) if within else source
+        text = source.text if source.text.isascii() else source.text.translate(_UNACCENTED)
+        if all(part.search(text) for part in parts):
+            spans = [match.span() for match in whole.finditer(text)]
+            yield _hit(db, source, spans or sorted(match.span() for part in parts for match in part.finditer(text)))
+
+
+def _candidates(db: Database, phrases: Sequence[str]) -> list[int]:
+    indexed = [phrase for phrase in phrases if not _UNINDEXED.search(phrase)]
+    if not indexed:
+        return sources.with_characters(db, max(phrases[0].split(), key=len))
+    in_a_row = sources.containing(db, " ".join(indexed)) if len(indexed) > 1 else []
+    return list(dict.fromkeys(chain(in_a_row, sources.containing_all(db, indexed))))
+
+
+def _hit(db: Database, source: Source, spans: list[tuple[int, int]]) -> Hit:
+    sentences: dict[Evidence, Evidence] = {}
+    for mention in (source.span(*span) for span in spans[:SHOWN]):
+        sentences.setdefault(sentence_of(source, mention), mention)
+    copies = tuple(name for name in sources.names(db, source.id) if name != source.doc)
+    return Hit(source.doc, len(spans), tuple(sentences), tuple(sentences.values()), copies)
+
+
+def document(db: Database, doc: str) -> Document:
+    """A document as the workspace holds it. Every offset refers to this text."""
+    doc = storable(doc)
+    if source := sources.named(db, doc):
+        return Document(doc, source.text, sources.metadata(db, doc))
+    raise no_such_document(db, doc)
+
+
+def no_such_document(db: Database, doc: str) -> SeedsetError:
+    return unknown("document", doc, sources.names_like(db, Path(doc).stem, 20) or sources.names_like(db, "", 5000))
