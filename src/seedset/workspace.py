@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from seedset.facts.records import Answer, Query
     from seedset.ingest import Added
     from seedset.lists.grower import Grower
-    from seedset.readers.documents import Document
     from seedset.readers.graphs import Graph
+    from seedset.readers.records import Document
     from seedset.searching import Hit
 
 StrPath = str | os.PathLike[str]
@@ -79,15 +79,16 @@ class Workspace:
                 cache.put_setting(self.db, "encoder", self._encoder)
         return self._grower
 
-    def add(self, *paths: StrPath, workers: int | None = None) -> Added:
-        """Read files and folders. Unchanged documents are passed over, and edited ones replaced."""
+    def add(
+        self, *inputs: StrPath | Iterable[Any], text_column: str | None = None, workers: int | None = None
+    ) -> Added:
+        """Read files, folders, iterables of texts and DataFrames. Unchanged documents are passed over."""
         from seedset import ingest
         from seedset.progress import progress
-        from seedset.readers.documents import find_files
 
-        files = find_files(Path(path).expanduser() for path in paths)
+        given = ingest.gather(inputs, text_column)
         self._db = self._db or Database(self.path)
-        added = ingest.add(self.db, files, workers)
+        added = ingest.add(self.db, given, workers)
         if sources.distinct(self.db):
             with progress("Indexing terms"):
                 self.grower()
