@@ -22,7 +22,7 @@ from seedset.facts.records import Claim, Passage
 from seedset.facts.validators import Validator, ValidatorOptions, load_validator
 from seedset.facts.validators.naist import COMBINATIONS, NaistValidator
 
-THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+THRESHOLDS = (0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)
 
 
 class Remembered:

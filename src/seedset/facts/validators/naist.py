@@ -10,10 +10,10 @@ from seedset.facts.validators import Validator, ValidatorOptions, espresso, pcnn
 
 #: How the PCNN's confidence and Espresso's become one, and the threshold that was best for it.
 COMBINATIONS: dict[str, tuple[Callable[[float, float], float], float]] = {
-    "either": (max, 0.8),
+    "either": (max, 0.85),
     "both": (min, 0.3),
     "mean": (lambda neural, bootstrapped: (neural + bootstrapped) / 2, 0.4),
-    "noisy-or": (lambda neural, bootstrapped: 1 - (1 - neural) * (1 - bootstrapped), 0.8),
+    "noisy-or": (lambda neural, bootstrapped: 1 - (1 - neural) * (1 - bootstrapped), 0.85),
 }
 
 
