@@ -125,7 +125,7 @@ def main() -> None:
             bench = Bench(read_case(args.data / "cases" / "slots-wikipedia"), folder)
             angeli = args.angeli_model or folder / "angeli"
             if not args.angeli_model and not angeli.exists():
-                seedset.train(training / "angeli-annotated_sentences.csv.bz2", out=angeli, method="pcnn")
+                seedset.train(training / "angeli-annotated_sentences.csv.bz2", angeli, method="pcnn", epochs=8)
             tables(bench, angeli, training / "relationfactory-patterns.txt")
         bench.workspace.close()
 
