@@ -2,12 +2,15 @@ import bz2
 import gzip
 import json
 import lzma
+import os
 import shutil
 
+import pandas
 import pytest
 
-from seedset import SeedsetError, Workspace, ingest
+from seedset import Evidence, SeedsetError, Workspace, ingest
 from seedset.cli.demo import SAMPLE
+from seedset.readers import parsers
 from seedset.store import sources
 
 
@@ -106,3 +109,102 @@ def test_shards_workers_and_order_change_nothing(sample, ws, docs, monkeypatch):
     ws.add(*files[7:], workers=2)
     ws.add(*files[:7], workers=1)
     assert ws.grow("metal", ["copper", "tin"], top=30) == sample.grow("metal", ["copper", "tin"], top=30)
+
+
+def names(ws):
+    return sorted(sources.names_like(ws.db, "", 100))
+
+
+def test_a_deleted_file_takes_its_terms_and_leaves_decisions(ws, docs):
+    (docs / "sub").mkdir()
+    for name, text in {"a.txt": "We sell oak and pine.", "sub/b.txt": "We sell oak and teak.", "c.bin": "x"}.items():
+        (docs / name).write_text(text)
+    ws.add("docs")
+    assert {"pine", "teak"} <= {row.term for row in ws.grow("wood", ["oak"], negatives=["sell"], top=5)}
+    (docs / "sub/b.txt").unlink()
+    (docs / "c.bin").unlink()
+    (docs / "a.txt").unlink()
+    (docs / "moved.txt").write_text("Prices. We sell oak and pine.")
+    assert ws.add("docs") == ingest.Added(new=1, replaced=0, unchanged=0, removed=2, skipped={})
+    (pine,) = ws.members("wood")
+    assert (pine.rank, pine.mentions[0]) == (1, Evidence("docs/moved.txt", 24, 28, "pine"))
+    assert ws.lists()[0].seeds == ("oak",) and not ws.status().skipped
+
+
+def test_a_folder_that_is_missing_or_unmounted_drops_nothing(ws, docs, tmp_path, monkeypatch, caplog):
+    for folder in (docs / "usb", tmp_path / "nas"):
+        folder.mkdir()
+        (folder / "a.jsonl").write_text(jsonl(**{folder.name: f"On {folder.name}."}))
+    (docs / "link").symlink_to(tmp_path / "nas")
+    (docs / "loop").symlink_to(tmp_path)
+    (docs / "b.txt").write_text("Here.")
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "ismount", lambda path: path.name == "usb")
+        ws.add("docs")
+    (docs / "usb/a.jsonl").unlink()
+    shutil.rmtree(tmp_path / "nas")
+    assert ws.add("docs").removed == 0 and "2 files" in caplog.text
+    shutil.rmtree(docs)
+    with pytest.raises(SeedsetError, match="nothing was changed"):
+        ws.add("docs")
+    docs.mkdir()
+    assert ws.add("docs").removed == 0
+    assert names(ws) == ["docs/b.txt", "nas", "usb"]
+    (tmp_path / "other.jsonl").write_text(jsonl(usb="Another text."))
+    ws.add("other.jsonl")
+    assert ws.document("usb").text == "On usb."
+
+
+def test_remove_takes_ids_files_and_folders(ws, docs):
+    (docs / "a.jsonl").write_text(jsonl(a="Oak.", b="Pine."))
+    (docs / "c.txt").write_text("Elm.")
+    (docs.parent / "docs2.txt").write_text("Ash.")
+    ws.add("docs", "docs2.txt")
+    with pytest.raises(SeedsetError, match=r"Did you mean .*'docs/c.txt'"):
+        ws.remove("a", "c.txt")
+    assert (ws.remove("a"), ws.remove("docs/a.jsonl"), ws.remove("docs")) == (1, 1, 1)
+    assert names(ws) == ["docs2.txt"] and not ws.search("oak") and (docs / "c.txt").exists()
+
+
+def test_unchanged_files_are_not_read_again(ws, docs, monkeypatch):
+    monkeypatch.setattr(ingest, "SETTLED_SECONDS", 0)
+    (docs / "a.jsonl").write_text(jsonl(a="Oak.", b="Pine."))
+    (docs / "b.jsonl").write_text(jsonl(b="Pine."))
+    (docs / "c.txt").touch()
+    ws.add("docs")
+    (docs / "a.jsonl").unlink()
+    assert ws.add("docs").removed == 1 and names(ws) == ["b"]
+    with monkeypatch.context() as patch:
+        patch.setattr(parsers, "_read", None)
+        assert ws.add("docs") == ingest.Added(0, 0, 1, 0, {"no text": 1})
+    ws.remove("b")
+    assert ws.add("docs").new == 1
+
+
+def test_files_that_swap_their_texts_keep_both(ws, docs, monkeypatch):
+    monkeypatch.setattr(ingest, "SHARD_CHARACTERS", 1)
+    for texts in (["Oak.", "Pine."], ["Elm.", "Oak."]):
+        for name, text in zip("ab", texts, strict=True):
+            (docs / f"{name}.txt").write_text(text)
+        ws.add("docs", workers=1)
+    assert [hit.doc for hit in ws.search("oak")] == ["docs/b.txt"] and ws.status().sources == 2
+
+
+def test_python_objects_are_documents(ws, docs):
+    frame = pandas.DataFrame({"id": [1, 2], "note": ["Elm.", None], "year": [2020, 2021]})
+    assert ws.add(frame, text_column="note") == ingest.Added(1, 0, 0, 0, {"no text": 1})
+    assert (ws.document("1").text, ws.document("1").metadata) == ("Elm.", {"year": 2020})
+    assert ws.add(text for text in ["Oak.", "Pine.", "Oak."]).new == 2
+    assert ws.add(pandas.Series(["Pine.", "Oak."]), {"1": "Ash."}) == ingest.Added(0, 1, 2, 0, {})
+    (docs / "a.txt").write_text("Yew.")
+    assert ws.add(docs.glob("*.txt")).new == 1
+    for given, message in ((frame, "id, note, year"), (["docs/a.txt"], r"add\(\*paths\)"), (3, "given int")):
+        with pytest.raises(SeedsetError, match=message):
+            ws.add(given)
+
+
+def test_a_pipe_or_a_broken_link_never_stops_a_run(ws, docs):
+    os.mkfifo(docs / "pipe.txt")
+    (docs / "link.txt").symlink_to("nowhere")
+    (docs / os.fsdecode(b"caf\xe9.html")).write_text("Oak.")
+    assert ws.add("docs") == ingest.Added(1, 0, 0, 0, {"no such file or directory": 1, "not a regular file": 1})

@@ -31,7 +31,7 @@ Names = Iterable[str] | str
 class TermRow:
     list: str
     term: str
-    confidence: float  # `grow`'s score; 1 for a seed or an accepted term, and 0 for a rejected one
+    confidence: float  # `grow`'s score, kept below 1; 1 for a seed or an accepted term, and 0 for a rejected one
     status: str
     aliases: tuple[str, ...] = ()
     also_in: tuple[str, ...] = ()
@@ -130,7 +130,7 @@ class Contents:
         rows = {key(term): TermRow(name, term, 1.0, ACCEPTED) for term in accepted}
         rows |= {key(term): TermRow(name, term, 0.0, REJECTED) for term in rejected}
         for same, member in found.items():
-            row = rows.get(same) or TermRow(name, member.term, member.score, UNREVIEWED)
+            row = rows.get(same) or TermRow(name, member.term, min(max(member.score, 0.0), 0.999), UNREVIEWED)
             aliases = tuple(alias for alias in member.aliases if key(alias) not in barred)
             rows[same] = replace(row, aliases=aliases, evidence=member.evidence, mentions=member.mentions)
         return iter(rows.values())
@@ -186,11 +186,13 @@ class Contents:
     def _rejected(self, slots: "list[Slot]") -> Iterator[FactRow]:
         """Nothing is kept of a rejected fact but the decision."""
         from seedset.facts.finders import ANY
+        from seedset.facts.slots import SLOTS
 
+        forward = {s.relation.name: s.name for s in SLOTS.values() if not s.reverse and s.level in (None, "specific")}
         wanted = {slot.relation.name for slot in slots}
         for subject, relation, object_, accepted in stored.decisions(self.db):
             if not accepted and not self._within and (not wanted or relation in wanted):
-                yield FactRow(subject, ANY, relation, object_, object_, ANY, 0.0, REJECTED)
+                yield FactRow(subject, ANY, forward.get(relation, relation), object_, object_, ANY, 0.0, REJECTED)
 
 
 def _names(given: Names) -> list[str]:

@@ -7,7 +7,7 @@ from itertools import groupby
 _TOUCHING = re.compile(r" (?=[,.;:!?%)\]]+(?: |$)|(?:['’](?:s|re|ve|ll|d|m)|n['’]t)\b)|(?<=[(\[]) ")
 _NEW_DOCUMENT = re.compile(r"^(?:-DOCSTART-|# ?newdoc|#begin document).*", re.MULTILINE)
 _GIVEN_TEXT = re.compile(r"# ?text ?= ?(.+)")
-_COMMENT = re.compile(r"#(?![ \t]+\S+$|\t|\w+\t| # )")
+_COMMENT = re.compile(r"#(?: ?[\w.]+ ?=|end document| newpar)[^\t]*$")  # Elsewhere, # is a token.
 
 
 def conll_texts(text: str) -> list[str]:
@@ -20,7 +20,9 @@ def _sentences(document: str) -> Iterator[str]:
     for filled, block in groupby(map(str.strip, document.split("\n")), bool):
         lines = list(block) * filled
         given = [found[1] for line in lines if (found := _GIVEN_TEXT.match(line))]
-        rows = [line.split("\t" if "\t" in line else None) for line in lines if not _COMMENT.match(line)]
+        separator = "\t" if any("\t" in line for line in lines) else None
+        lines = [line for line in lines if not (_COMMENT.match(line) or (separator and re.match("#[^\t]+$", line)))]
+        rows = [line.split(separator) for line in lines]
         if all(len(cells) > 2 and re.fullmatch(r"\d+([-.]\d+)?", cells[0]) for cells in rows) and _counts(rows):
             rows = [cells[1:] for cells in rows if cells[0].isdecimal()]
         yield given[0] if given else _TOUCHING.sub("", " ".join(cells[0].strip() for cells in rows))

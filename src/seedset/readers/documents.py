@@ -35,7 +35,7 @@ def read_part(part: Part, parts: Callable[[Part], Found] | None = None) -> Found
         if part.depth > limits.NESTING:
             raise Unreadable(part.name, "nested too deeply", f"Unpack it: {limits.NESTING} levels are read.")
         empty = True
-        for item in _READERS.get(part.kind, _unnamed)(part):
+        for item in _READERS.get(part.kind, _unnamed)(part) if part.head(1) else ():
             empty = False
             yield from (parts or read_part)(item) if isinstance(item, Part) else [item]
         if empty:
@@ -72,13 +72,7 @@ def _conll(part: Part) -> Found:
 
 def _whole(text_of: Callable[[Part], str]) -> Reader:
     """The reader of a format whose file is one document."""
-
-    def read(part: Part) -> Found:
-        with part.open() as stream:
-            empty = not stream.read(1)
-        yield document(part.name, "" if empty else text_of(part))
-
-    return read
+    return lambda part: iter([document(part.name, text_of(part))])
 
 
 def _members(part: Part) -> Iterator[Part]:
@@ -90,8 +84,7 @@ def _members(part: Part) -> Iterator[Part]:
 
 def _unnamed(part: Part) -> Iterator[Document | Unreadable | Part]:
     """Mail folders and LDC's corpora name their files with no suffix, or with one that says nothing."""
-    with part.open() as stream:
-        head = stream.read(_HEAD)
+    head = part.head(_HEAD)
     for reader, fits in (
         (_READERS[".pdf"], head.startswith(b"%PDF-")),
         (mail.messages, mail.MAILBOX_LINE.match(head)),
@@ -123,9 +116,3 @@ _READERS: dict[str, Reader] = {
 def needs_parser(kind: str) -> bool:
     """Text and JSON take time in proportion to their size, and are read with no process of their own."""
     return _READERS.get(kind) not in (_plain, read_json)
-
-
-def find_files(paths):  # type: ignore[no-untyped-def]
-    from seedset.ingest import gather
-
-    return gather(paths)

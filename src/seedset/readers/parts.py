@@ -64,13 +64,17 @@ class Part:
             if self.packed:
                 stream = io.BufferedReader(_Metered(stream, self))
             if decompress := DECOMPRESSORS.get(PurePath(self.name).suffix.lower()):
-                stream = io.BufferedReader(_Metered(stack.enter_context(decompress(stream, "rb")), self), _CHUNK)
+                stream = io.BufferedReader(_Metered(stack.enter_context(decompress(stream, "rb")), self), _CHUNK // 16)
             yield stream
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
         with self.open() as stream:
             yield stream if stream.seekable() else io.BytesIO(self._whole(stream, limits.FILE_BYTES))
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
 
     def read(self, limit: int | None = None) -> bytes:
         with self.open() as stream:

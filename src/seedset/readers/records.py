@@ -81,8 +81,7 @@ def _numbered(part: Part, name: str, records: Iterable[tuple[int, Any]]) -> Foun
 
 def read_json(part: Part) -> Found:
     """JSON Lines is streamed. An array, or an encoding wider than a byte, has to be read whole."""
-    with part.open() as stream:
-        head = stream.read(1000).removeprefix(codecs.BOM_UTF8).lstrip()
+    head = part.head(1000).removeprefix(codecs.BOM_UTF8).lstrip()
     lines: Iterable[bytes] = part.lines()
     if part.kind == ".json" or b"\0" in head[:4] or head.startswith(b"[") or b"}\r{" in head:
         text = part.text()

@@ -98,7 +98,7 @@ def _sheets(part: Part) -> Iterator[tuple[str, Iterable[Row]]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(part.read()))
         for name in workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             place = f"{part.name}/{name}" if len(workbook.sheet_names) > 1 else part.name
             yield place, ((number, list(map(cell_text, row))) for number, row in enumerate(rows, 1))
     except CalamineError as error:
