@@ -74,7 +74,7 @@ def tables(runs: Runs, names: list[str]) -> str:
 
 
 def draw(runs: Runs, rows: dict[str, str], path: Path) -> None:
-    figure = Figure(figsize=(10, 3.8), layout="constrained")
+    figure = Figure(figsize=(10, 4.4), layout="constrained")
     for axes, case in zip(figure.subplots(1, len(CASES)), CASES, strict=True):
         curves = {row: list(runs[name, case, 0].values()) for row, name in rows.items() if (name, case, 0) in runs}
         draw_curves(axes, curves)

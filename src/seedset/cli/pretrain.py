@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from seedset.cli.common import DEFAULT_WORKSPACE, EncoderName, WorkspacePath, note
+from seedset.cli.common import DEFAULT_WORKSPACE, WorkspacePath, note
 from seedset.models.hub import DEFAULT_ENCODER
 
 app = typer.Typer()
@@ -17,7 +17,7 @@ def pretrain(
     tagged: Annotated[list[Path] | None, typer.Argument(help="Tagged text: CoNLL, CoNLL-U or DocRED files.")] = None,
     graph: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="An unlabelled graph. Repeatable.")] = None,
     documents: Annotated[bool, typer.Option("--documents", help="Learn from the workspace as well as files.")] = False,
-    encoder: EncoderName = None,
+    encoder: Annotated[str | None, typer.Option(metavar="MODEL", help="Features from another text model.")] = None,
     vectors: Annotated[Path | None, typer.Option(metavar="FILE", help="Features from GloVe or word2vec.")] = None,
     steps: Annotated[int, typer.Option(min=1, help="Training steps, each over one graph.")] = 240,
     from_scratch: Annotated[

@@ -115,7 +115,8 @@ def draw_curves(axes: "Axes", runs: Mapping[str, Sequence[Marks]]) -> None:
     lines = [axes.plot(*throughput_curve(marks), marker="o", markersize=3)[0] for marks in runs.values()]
     axes.set(xlabel="Throughput (entities)", ylabel="Precision", ylim=(0, 1.02))
     axes.grid(alpha=0.3)
-    for text in axes.legend(lines, list(runs), fontsize="small", loc="lower left").get_texts():
+    legend = axes.legend(lines, list(runs), fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=4)
+    for text in legend.get_texts():
         text.set_parse_math(False)
 
 
