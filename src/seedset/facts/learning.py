@@ -26,7 +26,7 @@ from seedset.facts.pairs import Candidates, words_vector
 from seedset.facts.prototypes import Prototypes
 from seedset.facts.reading import Reading
 from seedset.facts.records import Claim, Pair
-from seedset.facts.sampling import example_windows, likely_windows
+from seedset.facts.sampling import clearest, likely_windows, shared_cues, sightings
 from seedset.facts.slots import RELATIONS, SLOTS
 from seedset.facts.statements import Account, Statement
 from seedset.facts.windows import Range, Window
@@ -78,21 +78,19 @@ def learn(
     wrong = _distinct([*lesson.negatives, *(pair for accepted, pair in decided if not accepted)])
     right = _distinct([*lesson.examples, *(pair for accepted, pair in decided if accepted)], without=wrong)
 
-    located = {pair: example_windows(db, *pair) for pair in (*right, *wrong)}
+    located = {pair: sightings(db, *pair) for pair in (*right, *wrong)}
     for one, other in (pair for pair in right if not located[pair]):
         log.warning(f"No passage has both {one!r} and {other!r}, so that example has no evidence and is not used.")
     stated = [located[pair] for pair in right if located[pair]]
     if not stated and not (lesson.says and lesson.method == "default"):
         raise SeedsetError("No passage states any of the examples. Spell them as the documents do, or give --says.")
     known: defaultdict[Window, list[Range]] = defaultdict(list)
-    for window, places in (item for windows in located.values() for item in windows.items()):
+    cues = shared_cues(db, stated, wording(lesson.says or ""))
+    for window, places, *_ in (sighting for seen in located.values() for sighting in clearest(seen, cues)):
         known[window] += [(a, b) for a, b in places if all(end <= a or b <= start for start, end in known[window])]
 
     learned = LearnedRelation(db, name, lesson, [_terms(db, lesson, right, known, role) for role in (0, 1)])
-    sentences = [" ".join(_sentences(*next(iter(windows.items())))) for windows in stated]
-    likely = likely_windows(
-        db, sentences, wording(lesson.says or ""), [terms for terms in learned.types if terms], passages
-    )
+    likely = likely_windows(db, cues, [terms for terms in learned.types if terms], passages)
     windows = sorted({*known, *likely}, key=lambda window: (window.source.hash, window.start))
     readings = learned.read(windows, known)
     claims = (
@@ -164,14 +162,6 @@ def _distinct(pairs: Iterable[Names], without: Iterable[Names] = ()) -> tuple[Na
     return tuple(keys[key] for key in sorted(keys.keys() - barred))
 
 
-def _sentences(window: Window, places: list[Range]) -> list[str]:
-    """The two sentences that have the most of these places."""
-    ranked = sorted(
-        window.sentences, key=lambda s: -len({window.text[a:b].lower() for a, b in places if s[0] <= a < s[1]})
-    )
-    return [window.text[start:end] for start, end in ranked[:2] if any(start <= a < end for a, _ in places)]
-
-
 def _terms(
     db: Database, lesson: Lesson, examples: Sequence[Names], known: dict[Window, list[Range]], role: int
 ) -> list[str]:
@@ -209,19 +199,16 @@ def _by_likeness(
         for key in set(map(_key, names)):
             having[key].append(entity)
     given = ~learned.well_typed(candidates)
-    directness = candidates.linked + 2 * candidates.together
 
-    def rows_of(pair: Names) -> list[int]:
-        """The pair's most direct statements."""
-        found = np.isin(candidates.entities[:, 0], having[_key(pair[0])]) & np.isin(
-            candidates.entities[:, 1], having[_key(pair[1])]
-        )
-        given[found] = True
-        rows = best_rows(candidates, np.where(found, directness, -np.inf))
-        return [row for row in rows[:3] if directness[row] > directness[rows[0]] - 2]
+    def rows_of(pair: Names) -> np.ndarray:
+        subjects, objects = (np.isin(candidates.entities[:, role], having[_key(pair[role])]) for role in (0, 1))
+        given[subjects & objects] = True
+        return np.flatnonzero(subjects & objects)
 
-    examples, blank = list(filter(None, map(rows_of, right))), Prototypes.blank(candidates)
-    blank = replace(blank, negative=blank.mean(candidates, [row for pair in wrong for row in rows_of(pair)]))
+    blank = Prototypes.blank(candidates)
+    examples = blank.agreeing(candidates, [rows for rows in map(rows_of, right) if len(rows)])
+    counter = blank.agreeing(candidates, [rows for rows in map(rows_of, wrong) if len(rows)])
+    blank = replace(blank, negative=blank.taught(candidates, counter).positive)
     if says := learned.lesson.says:
         blank = replace(blank, positive={"words": 4 * words_vector(wording(says))})
     elif not examples:

@@ -28,6 +28,7 @@ _TRUST = 2000  # pairs, from which a corpus's own mean is half trusted
 _ROUNDS, _STEP = 3, 4
 _ADDED = 0.2  # the weight of a pair that a round adds, against 1 for an example
 _EVEN, _SPREAD = 5.5, 0.5
+_AGREEMENT = 4
 _MOST_FOLDS = 10
 
 
@@ -76,6 +77,22 @@ class Prototypes:
             np.maximum.at(best, entities, scores)
             behind += share * (best[entities] - scores)
         return scores - _RIVALRY * behind
+
+    def agreeing(self, candidates: Candidates, examples: list[np.ndarray]) -> list[list[int]]:
+        """Of each example's rows, the few that are most direct and most like the other examples', the best first."""
+        chosen = [rows.tolist() for rows in examples]
+        for _ in range(2):
+            merit = [np.zeros(len(rows)) for rows in examples]
+            for view in ("pair", "words") if len(examples) > 1 else ():
+                vectors, places = candidates.views[view]
+                means = np.array([vectors[places[rows]].mean(0) - self.centre[view] for rows in chosen])
+                for at, rows in enumerate(examples):
+                    merit[at] += _AGREEMENT * vectors[places[rows]] @ unit(means.sum(0) - means[at])
+            for at, rows in enumerate(examples):
+                total = merit[at] + _LINKED * candidates.linked[rows] + candidates.together[rows]
+                best = np.argsort(-total, kind="stable")[:3]
+                chosen[at] = rows[best[total[best] > total.max() - 1]].tolist()
+        return chosen
 
     def bootstrapped(self, candidates: Candidates, examples: list[list[int]], barred: np.ndarray) -> "Prototypes":
         """Add the best new pairs to the examples, round by round.

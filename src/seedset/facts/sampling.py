@@ -2,37 +2,118 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
+from typing import NamedTuple
 
 from seedset.entities.names import core, occurrences
 from seedset.entities.terms import Terms
+from seedset.errors import log
 from seedset.facts.windows import Range, Window, windows_of
 from seedset.store import facts as stored
 from seedset.store import sources
 from seedset.store.database import Database
 
-_WINDOWS_AN_EXAMPLE = 3
+_SOURCES_AN_EXAMPLE, _WINDOWS_AN_EXAMPLE = 12, 3
+_AROUND, _BETWEEN = 40, 120  # characters
 _PASSAGE = 1300  # characters, as a rule
-_SKIMMED = 10  # times as much text as is read
-_CUES = 12
+_SKIMMED = 15  # times as much text as is read
+_CUES = 8
+_FADING = 0.7  # Each further window of one source is worth this much of the last.
 _WORD = re.compile(r"[^\W\d_]{3,}")
 
+Cues = dict[str, float]
 
-def example_windows(db: Database, subject: str, object_: str) -> dict[Window, list[Range]]:
-    """The few windows in which the two names are nearest, and the names' places in them."""
-    found: list[tuple[int, int, Window, list[Range]]] = []
-    for source in stored.near(db, (core(subject), core(object_)), 300, 20):
+
+class Sighting(NamedTuple):
+    """A window that has both names of a pair."""
+
+    window: Window
+    places: list[Range]
+    gap: int  # characters between the nearest two
+    words: frozenset[str]  # between and around those
+
+
+def sightings(db: Database, subject: str, object_: str) -> list[Sighting]:
+    found, own = [], set(_WORD.findall(f"{subject} {object_}".lower()))
+    for source in stored.near(db, (core(subject), core(object_)), 300, _SOURCES_AN_EXAMPLE):
         for window in windows_of(sources.get(db, source)):
             ones, others = _places(subject, window.text), _places(object_, window.text)
             # "Odyssey" inside "Odyssey Books" is the longer name's.
             ones = [a for a in ones if not any(_within(a, b) for b in others)]
             others = [b for b in others if not any(_within(b, a) for a in ones)]
             if ones and others:
-                gap = min(max(a[0] - b[1], b[0] - a[1]) for a in ones for b in others)
-                found.append((gap, len(found), window, ones + others))
-    return {window: places for *_, window, places in sorted(found)[:_WINDOWS_AN_EXAMPLE]}
+                gap, first, second = min((max(a[0] - b[1], b[0] - a[1]), *sorted((a, b))) for a in ones for b in others)
+                start = max(first[0] - _AROUND, second[0] - _BETWEEN, 0)
+                words = frozenset(_WORD.findall(window.text[start : second[1] + _AROUND].lower())) - own
+                found.append(Sighting(window, ones + others, gap, words))
+    return found
+
+
+def shared_cues(db: Database, examples: Sequence[Sequence[Sighting]], said: str) -> Cues:
+    """The rarer words that the user's sentence has, or that several examples are seen with, by their weight."""
+    shares = defaultdict(list)
+    for seen in examples:
+        for word, count in sorted(Counter(word for sighting in seen for word in sighting.words).items()):
+            shares[word].append(math.sqrt(count / len(seen)))
+    common = {word: (sum(some) - 0.9 * max(some)) / len(examples) for word, some in shares.items()}
+    common = _heaviest(common, 100) | dict.fromkeys(_WORD.findall(said.lower()), 0.6)
+    everywhere = len(sources.distinct(db)) + 1
+    having = {word: stored.count_having(db, word) for word in common}
+    return _heaviest({w: s * min(math.log(everywhere / having[w]), 2.5) for w, s in common.items() if having[w]}, _CUES)
+
+
+def clearest(seen: Sequence[Sighting], cues: Cues) -> list[Sighting]:
+    """The few that are likeliest to state the relation: "Athens is the capital of Greece", not "Athens, Greece"."""
+
+    def clarity(sighting: Sighting) -> tuple[float, int]:
+        weight = sum(weight for cue, weight in cues.items() if cue in sighting.words)
+        return weight / (1 + sighting.gap / _BETWEEN), -sighting.gap
+
+    return sorted(seen, key=clarity, reverse=True)[:_WINDOWS_AN_EXAMPLE]
+
+
+def likely_windows(db: Database, cues: Cues, types: Sequence[Terms], limit: int) -> list[Window]:
+    """All the workspace's windows if they are about `limit` or fewer, else the `limit` most promising."""
+    size = stored.text_length(db)
+    if size <= limit * _PASSAGE:
+        return [window for source in sources.distinct(db) for window in windows_of(sources.get(db, source))]
+    budget = _SKIMMED * limit * _PASSAGE
+    ids: Iterable[int] = sources.distinct(db)
+    if size > budget:
+        searches = [stored.near(db, some, 10, limit) for some in _queries(cues)]
+        searches += [_interleaved(sources.containing(db, term, 10) for term in terms.terms[:200]) for terms in types]
+        ids = _interleaved(searches)
+    pattern = re.compile(rf"(?:{'|'.join(cues) or '(?!)'})\b")
+    scored = []
+    for source in (sources.get(db, source) for source in ids):
+        ranked = sorted(
+            ((_promise(w, cues, pattern, types), w) for w in windows_of(source)), key=lambda entry: -entry[0]
+        )
+        scored += [(promise * _FADING**rank, window) for rank, (promise, window) in enumerate(ranked)]
+        if (budget := budget - len(source.text)) < 0:
+            break
+    log.info(f"Reading the {limit} likeliest passages. `seedset extract` applies what is learned to all.")
+    return [window for _, window in sorted(scored, key=lambda entry: -entry[0])[:limit]]
+
+
+def _queries(cues: Cues) -> list[tuple[str, ...]]:
+    """The best cue alone and with each other, and the other strong ones alone."""
+    words = list(cues)
+    strong = [word for word in words if cues[word] >= cues[words[0]] / 2]
+    return [*((word,) for word in strong), *((words[0], word) for word in words[1:4])]
+
+
+def _promise(window: Window, cues: Cues, pattern: re.Pattern[str], types: Sequence[Terms]) -> float:
+    """The weight of the cues in the window's best two sentences, and more if one has a term of each list."""
+    scores = [0.0, 0.0]
+    for sentence in (window.text[start:end] for start, end in window.sentences):
+        scores.append(sum(cues[word] for word in sorted(set(pattern.findall(sentence.lower())))))
+        if types and all(terms.find(sentence) for terms in types):
+            scores[-1] += sum(cues.values()) / 2 + 0.1
+    *_, second, best = sorted(scores)
+    return (best + second / 3) * (1 if window.start else 1.5)  # A document's opening says most plainly what is what.
 
 
 def _places(name: str, text: str) -> list[Range]:
@@ -46,51 +127,9 @@ def _within(inner: Range, outer: Range) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
-def likely_windows(
-    db: Database, examples: Sequence[str], said: str, types: Sequence[Terms], limit: int
-) -> list[Window]:
-    """All the workspace's windows if they are about `limit` or fewer. `examples` are the examples' sentences."""
-    size = stored.text_length(db)
-    if size <= limit * _PASSAGE:
-        return [window for source in sources.distinct(db) for window in windows_of(sources.get(db, source))]
-    cues, budget = _cues(db, examples, said), _SKIMMED * limit * _PASSAGE
-    ids: Iterable[int] = sources.distinct(db)
-    if size > budget:
-        searches = [sources.containing(db, cue, limit) for cue in cues]
-        searches += [_interleaved(sources.containing(db, term, 10) for term in terms.terms[:200]) for terms in types]
-        ids = _interleaved(searches)
-    scored = []
-    for source in (sources.get(db, source) for source in ids):
-        scored += [(_promise(window, cues, types), window) for window in windows_of(source)]
-        if (budget := budget - len(source.text)) < 0:
-            break
-    return [window for _, window in sorted(scored, key=lambda entry: -entry[0])[:limit]]
+def _heaviest(weights: Cues, count: int) -> Cues:
+    return dict(sorted(weights.items(), key=lambda item: -item[1])[:count])
 
 
 def _interleaved(lists: Iterable[list[int]]) -> list[int]:
     return [source for source in dict.fromkeys(chain.from_iterable(zip_longest(*lists))) if source is not None]
-
-
-def _cues(db: Database, examples: Sequence[str], said: str) -> dict[str, float]:
-    """The rarer words that the user's sentence has or that the examples share, by their weight."""
-    shares = Counter(word for text in examples for word in sorted(set(_WORD.findall(text.lower()))))
-    counts = {word: (count - 0.8) / len(examples) for word, count in shares.most_common(150)}
-    counts |= dict.fromkeys(_WORD.findall(said.lower()), 1.0)
-    everywhere = len(sources.distinct(db)) + 1
-    having = {word: stored.count_having(db, word) for word in counts}
-    # A word of one document finds no other, however rare it is.
-    weights = {w: share * min(math.log(everywhere / having[w]), 3) for w, share in counts.items() if having[w] > 2}
-    return dict(sorted(weights.items(), key=lambda item: -item[1])[:_CUES])
-
-
-def _promise(window: Window, cues: dict[str, float], types: Sequence[Terms]) -> float:
-    """The weight of the cues in the window's best two sentences, and more if one has a term of each list."""
-    scores = [0.0]
-    for start, end in window.sentences:
-        sentence = window.text[start:end]
-        present = set(_WORD.findall(sentence.lower()))
-        scores.append(sum(weight for cue, weight in cues.items() if cue in present))
-        if types and all(terms.find(sentence) for terms in types):
-            scores[-1] += sum(cues.values()) / 2 + 0.1
-    *_, second, best = [0.0, *sorted(scores)]
-    return best + second / 3
