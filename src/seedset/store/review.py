@@ -4,7 +4,9 @@ from seedset.store.database import Database
 
 
 def put_answer(db: Database, name: str, key: str, score: float) -> None:
-    db.execute("INSERT OR REPLACE INTO list_answers (list, key, score) VALUES (?, ?, ?)", name, key, score)
+    """The term must have been decided on."""
+    sql = "INSERT OR REPLACE INTO list_answers SELECT NULL, list, key, ? FROM list_decisions WHERE list = ? AND key = ?"
+    db.execute(sql, score, name, key)
 
 
 def answers(db: Database, name: str) -> list[tuple[str, float, bool]]:

@@ -1,0 +1,1 @@
+"""The review page: a thin client of the Python API, served to this computer alone."""
