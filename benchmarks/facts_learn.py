@@ -68,7 +68,7 @@ def main() -> None:
             found = [marks(workspace, n, gold[n], draw, says=SAYS[n] if says else None, **options) for n, draw in runs]
             confidence, right = np.array([mark for some in found for mark in some]).reshape(-1, 2).T
             print(
-                f"{title:32} precision {right.sum() / TOP / len(runs):.3f}  mean confidence {confidence.mean():.3f}",
+                f"{title:32} precision {right.sum() / TOP / len(runs):.3f}  mean confidence {confidence.sum() / max(len(confidence), 1):.3f}",
                 flush=True,
             )
 

@@ -110,6 +110,15 @@ def test_merged_names_are_one_entity(holding):
     assert objects(workspace.ask("Ada Roe", "place_of_death")) == ["York"]
 
 
+def test_a_decision_can_be_taken_back_after_a_merge(holding):
+    decisions, slot = Decisions(holding(a="Ada Cole died in York.").db), SLOTS["per:place_of_death"]
+    decisions.decide("Ada Cole", slot, "York", False)
+    decisions.merge("Ada Roe", "Ada Cole")
+    assert decisions.verdict("Ada Roe", slot, "York") is False
+    decisions.decide("Ada Roe", slot, "York", None)
+    assert decisions.verdict("Ada Cole", slot, "York") is None
+
+
 def test_a_split_keeps_namesakes_apart_until_it_is_restored(holding):
     workspace = holding(a="Ada Roe married Ben Cole.", b="Ada Roe married Jon Dahl.")
     Decisions(workspace.db).split("Ada Roe", "Ada Roe (skier)", ["b"])

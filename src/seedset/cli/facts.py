@@ -123,7 +123,7 @@ def learn(
     subject: Annotated[str | None, typer.Option(metavar="LIST", help="A grown list that subjects come from.")] = None,
     object: Annotated[str | None, typer.Option(metavar="LIST", help="A grown list that objects come from.")] = None,
     top: Annotated[int, typer.Option(metavar="N", help="How many pairs to show.")] = 50,
-    passages: Annotated[int, typer.Option(metavar="N", help="The most passages to read.")] = 800,
+    passages: Annotated[int, typer.Option(metavar="N", help="How many passages of a large workspace to read.")] = 500,
     method: Annotated[str | None, typer.Option(metavar="NAME", help="default or espresso.")] = None,
     as_json: AsJson = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,

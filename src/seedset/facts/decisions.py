@@ -39,7 +39,12 @@ class Decisions:
         if slot.reverse:
             subject, object_ = object_, subject
         key = self._key(subject, slot.relation.name, object_)
-        stored.put_decision(self._db, key, subject, object_, accepted)
+        with self._db.transaction():
+            # Names may have been merged since an earlier decision, which is then of this same fact.
+            earlier = [fact[:3] for fact in stored.decisions(self._db) if self._key(*fact[:3]) == key]
+            stored.delete_decisions(self._db, earlier)
+            if accepted is not None:
+                stored.put_decision(self._db, key, subject, object_, accepted)
         self._load()
 
     def merge(self, name: str, *aliases: str) -> None:

@@ -38,7 +38,7 @@ from seedset.store import cache, lists, sources
 from seedset.store import facts as stored
 from seedset.store.database import Database
 
-PASSAGES = 800
+PASSAGES = 500
 METHODS = ("default", "espresso")
 
 _ROUNDS, _CHECKED_A_ROUND = 3, 80

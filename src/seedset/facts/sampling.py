@@ -18,7 +18,7 @@ from seedset.store.database import Database
 _SOURCES_AN_EXAMPLE, _WINDOWS_AN_EXAMPLE = 12, 3
 _AROUND, _BETWEEN = 40, 120  # characters
 _PASSAGE = 1300  # characters, as a rule
-_SKIMMED = 15  # times as much text as is read
+_SKIMMED = 20  # times as much text as is read
 _CUES = 8
 _FADING = 0.7  # Each further window of one source is worth this much of the last.
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -75,9 +75,9 @@ def clearest(seen: Sequence[Sighting], cues: Cues) -> list[Sighting]:
 
 
 def likely_windows(db: Database, cues: Cues, types: Sequence[Terms], limit: int) -> list[Window]:
-    """All the workspace's windows if they are about `limit` or fewer, else the `limit` most promising."""
+    """All the workspace's windows if they are not many more than `limit`, else the `limit` most promising."""
     size = stored.text_length(db)
-    if size <= limit * _PASSAGE:
+    if size <= 1.5 * limit * _PASSAGE:
         return [window for source in sources.distinct(db) for window in windows_of(sources.get(db, source))]
     budget = _SKIMMED * limit * _PASSAGE
     ids: Iterable[int] = sources.distinct(db)

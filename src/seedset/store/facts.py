@@ -91,12 +91,12 @@ def decisions(db: Database) -> list[tuple[str, str, str, bool]]:
     return db.execute("SELECT subject, relation, object, accepted FROM fact_decisions ORDER BY 2, 1, 3")
 
 
-def put_decision(db: Database, key: tuple[str, str, str], subject: str, object_: str, accepted: bool | None) -> None:
-    """None takes a decision back."""
-    if accepted is None:
-        db.execute("DELETE FROM fact_decisions WHERE (subject_key, relation, object_key) = (?, ?, ?)", *key)
-    else:
-        db.execute("INSERT OR REPLACE INTO fact_decisions VALUES (?, ?, ?, ?, ?, ?)", *key, subject, object_, accepted)
+def put_decision(db: Database, key: tuple[str, str, str], subject: str, object_: str, accepted: bool) -> None:
+    db.execute("INSERT OR REPLACE INTO fact_decisions VALUES (?, ?, ?, ?, ?, ?)", *key, subject, object_, accepted)
+
+
+def delete_decisions(db: Database, facts: Sequence[tuple[str, str, str]]) -> None:
+    db.execute_many("DELETE FROM fact_decisions WHERE (subject, relation, object) = (?, ?, ?)", facts)
 
 
 def merges(db: Database) -> list[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from seedset.facts.validators import ValidatorOptions, patterns
 
 CALIBRATION = ENCODER_WEIGHTS.with_suffix(".json")
 
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _LEAST_TYPE_CHANCE = 0.02
 _SURE_PATTERN, _FLOOR, _DOUBT = 0.85, 0.55, 0.35
 #: The encoder has seen enough of these to overrule a pattern.
@@ -103,10 +105,12 @@ def bounded(confidence: float, claim: Claim, signs: Signs) -> float:
 
 
 def _crowded(reading: Reading, claim: Claim) -> bool:
-    """Whether the later mention's sentence is about another of the earlier one's type, whose fact it may be."""
+    """Whether the text has moved on by the later mention: to a new paragraph, or another of the earlier one's type."""
     earlier, later = sorted((claim.subject, claim.object), key=lambda mention: mention.start)
-    before = (m for m in reading.spans if m.sentence == later.sentence and m.start < later.start)
-    return any(m.type == earlier.type and m.entity != later.entity for m in before)
+    before = [mention for mention in reading.spans if mention.start < later.start]
+    last = max((mention.end for mention in before if mention.entity == earlier.entity), default=earlier.end)
+    others = (m for m in before if m.sentence == later.sentence and m.type == earlier.type and m.entity != later.entity)
+    return any(others) or bool(_BLANK_LINE.search(reading.text, last, later.start))
 
 
 def _key(claim: Claim) -> Key:
