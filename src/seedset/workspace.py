@@ -213,6 +213,12 @@ class Workspace:
         """`tagger`, for one text."""
         return self.tagger(*lists)(text)
 
+    def pretrain(self, out: StrPath, **options: Any) -> None:
+        """Pre-train GBN's encoder on this workspace's graph, for `grow(method="gbn", checkpoint=out)`."""
+        from seedset.lists.gbn.verbs import pretrain
+
+        pretrain(Path(out), graphs=[self.graph()], encoder=self.encoder, **options)
+
     def graph(self, size: int = 20_000) -> Graph:
         """The entity-pattern graph of the `size` terms that are most often seen whole."""
         from seedset.lists.indexing import load_index

@@ -12,6 +12,7 @@ from seedset.text.tagger import NAME_TYPES
 from seedset.text.terms import NAME
 
 _OVERLAP = 0.6
+_LOOK_AHEAD = 100  # terms past the last result that may be its other spellings
 
 
 def long_forms(index: Index) -> dict[str, str]:
@@ -39,7 +40,11 @@ class Things:
         for row in negatives.tolist():
             self._by_name.setdefault(self._names(row)[0][0], [row])
         things: list[list[int]] = []
+        spare = _LOOK_AHEAD
         for row in ranked.tolist():
+            spare -= len(things) == top
+            if not spare:
+                break
             if same := next((self._by_name[name] for name in self._names(row)[0] if name in self._by_name), None):
                 same.append(row)
             elif len(things) != top and not self._is_other_boundary(row):

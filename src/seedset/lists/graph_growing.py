@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from seedset.arrays import scramble
+from seedset.lists.kinds import kinds_of, trained_for
 from seedset.lists.members import Member, with_conflicts
 from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
 from seedset.lists.patterns import Contexts
@@ -30,7 +31,7 @@ WEIGHTS = {
     "letters": 0.4,
     "shape": 0.15,
 }
-SCHEDULE = Schedule(rounds=(10, 30, 60), ridge=0.7, guess_weight=0.3, rivalry=0.1, centrality=0.4)
+SCHEDULE = Schedule(rounds=(10, 30, 60), ridge=0.7, guess_weight=0.3, rivalry=0.1, centrality=0.4, midpoint=0.55)
 _BACKGROUND = 300
 
 
@@ -76,9 +77,10 @@ class GraphGrower:
     def __init__(self, graph: Graph, encoder: Encoder) -> None:
         from seedset.lists.gbn.grow import embed
 
-        vectors = encoder.encode(graph.entities)
-        views, self._coarse = views_of(graph.entities, vectors, Contexts.of_graph(graph), encoder)
-        if "kind by name" in views:  # The shipped graph encoder was trained on the same encoder's vectors.
+        vectors, contexts = encoder.encode(graph.entities), Contexts.of_graph(graph)
+        kinds = kinds_of(graph.entities, vectors, contexts, encoder) if trained_for(encoder) else None
+        views, self._coarse = views_of(graph.entities, vectors, kinds, contexts, encoder)
+        if trained_for(encoder):  # The shipped graph encoder was trained on the same encoder's vectors.
             views["graph"] = self._coarse = centred(embed(graph, vectors, encoder))
         self._kernel = Kernel(views | {"letters": letters_view(graph.entities)}, WEIGHTS)
         self._prior = 0.01 * np.log1p(graph.links.sum(1))[:, None]

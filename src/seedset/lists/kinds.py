@@ -56,17 +56,16 @@ def _linear(name: str, x: np.ndarray) -> np.ndarray:
     return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
 
-def kind_views(
-    names: Sequence[str], vectors: np.ndarray, contexts: Contexts, encoder: Encoder
-) -> dict[str, np.ndarray]:
-    """The views of terms whose names have these vectors. There are none for an encoder that they were not trained on."""
-    trained_on, weights = _weights()
-    if encoder.fingerprint != trained_on:
-        return {}
-    hidden = _linear("name_in", vectors) + spelling_features(names) @ weights["spelling.weight"]
+def trained_for(encoder: Encoder) -> bool:
+    return encoder.fingerprint == _weights()[0]
+
+
+def kinds_of(names: Sequence[str], vectors: np.ndarray, contexts: Contexts, encoder: Encoder) -> np.ndarray:
+    """[term, 2, dim]: each term's kind by its name, which has these `vectors`, and by its contexts."""
+    hidden = _linear("name_in", vectors) + spelling_features(names) @ _weights()[1]["spelling.weight"]
     by_name = unit(_linear("name_out", np.maximum(hidden, 0)))
     used, windows = np.unique(contexts.windows, return_inverse=True)
     words = _linear("word", word_vectors([contexts.words[word] for word in used], encoder))
     blocks = (words[block].reshape(len(block), -1) for block in np.split(windows, range(_BLOCK, len(windows), _BLOCK)))
     places = np.vstack([_linear("window_out", np.maximum(_linear("window_in", block), 0)) for block in blocks])
-    return {"kind by name": by_name, "kind by context": unit(contexts.counts.log1p() @ unit(places))}
+    return np.stack([by_name, unit(contexts.counts.log1p() @ unit(places))], 1).astype(np.float16)

@@ -13,7 +13,7 @@ from seedset.readers.graphs import Graph
 
 METHODS = ("default", "gbn")
 MAX_TOP = 10_000
-RUNS_OUT = 0.35  # the score below which a term is no likelier in a list than out of it
+RUNS_OUT = 0.5  # the score below which a list stops
 GBN_TOP = 200  # the paper's 20 steps of 10
 
 

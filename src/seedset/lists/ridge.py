@@ -42,6 +42,7 @@ class Schedule:
     guess_weight: float  # beside a seed's 1
     rivalry: float  # how much of the best other list's score counts against a term
     centrality: float  # how much nearness to a list's centre counts, beside the regression
+    midpoint: float  # the raw score at which a term is as likely in a list as out of it
     background_weight: float = 0.05  # of a random term, taken to be in no list
     memory: float = 0.3  # how much of the last round's scores carry over, which slows drift
 
@@ -77,6 +78,8 @@ def solve(blocks: Sequence[View], penalties: np.ndarray) -> np.ndarray:
 
 def margins(scores: np.ndarray, rivalry: float) -> np.ndarray:
     """Each score, less a share of the best positive score that the term has for another list."""
+    if scores.shape[1] == 1:
+        return scores.copy()
     ordered = np.sort(np.c_[scores, np.zeros((len(scores), 2), scores.dtype)], axis=1)
     best, second = ordered[:, -1:], ordered[:, -2:-1]
     return scores - rivalry * np.where(scores == best, second, best)
@@ -91,7 +94,7 @@ def self_train(
     prior: np.ndarray,
     schedule: Schedule,
 ) -> np.ndarray:
-    """[term, list]: each term's score for each list.
+    """[term, list]: scores from 0 to 1, roughly the chance that each term is in each list.
 
     Each round guesses the members afresh from leave-one-out scores, so an early mistake can drop out again. A linear
     score is highest for outliers, so it is mixed with nearness to the list's centre in one `coarse` view.
@@ -113,7 +116,7 @@ def self_train(
         open_ = np.where(ranked == ranked.max(1, keepdims=True), ranked, 0)
         open_[known.terms] = 0
         guesses = [best(column, min(size, np.count_nonzero(column > 0.2 * column.max()))) for column in open_.T]
-    return ranked
+    return 0.5 + 0.5 * np.tanh((ranked - schedule.midpoint) / 0.4)
 
 
 def best(scores: np.ndarray, size: int) -> np.ndarray:

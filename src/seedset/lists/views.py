@@ -7,7 +7,6 @@ from scipy import sparse
 
 from seedset.arrays import incidence, unit_rows
 from seedset.lists.index import GAP, RARE, WINDOW, Index
-from seedset.lists.kinds import kind_views
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import View
 from seedset.models.encoder import Encoder, unit
@@ -54,7 +53,7 @@ def letters_view(names: Sequence[str]) -> sparse.csr_array:
 
 def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
     used, windows = np.unique(contexts.windows, return_inverse=True)
-    vectors = encoder.static([contexts.words[word] for word in used]) * ~np.isin(used, [GAP, RARE])[:, None]
+    vectors = encoder.static([contexts.words[word] if word not in (GAP, RARE) else "" for word in used.tolist()])
     counts = contexts.counts.log1p()
     sides = []
     for side in (windows[:, :WINDOW][:, ::-1], windows[:, WINDOW:]):
@@ -68,24 +67,31 @@ def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
 
 
 def views_of(
-    names: Sequence[str], vectors: np.ndarray, contexts: Contexts, encoder: Encoder
+    names: Sequence[str], vectors: np.ndarray, kinds: np.ndarray | None, contexts: Contexts, encoder: Encoder
 ) -> tuple[dict[str, View], np.ndarray]:
-    """The views that a graph and a corpus both give of terms whose names have these vectors, and one coarse view."""
-    kinds = {name: centred(view) for name, view in kind_views(names, vectors, contexts, encoder).items()}
-    views = {"name": centred(vectors), **kinds, **spelling_views(names), **context_views(contexts, encoder)}
-    return views, centred(np.sum([*kinds.values()], 0) if kinds else vectors)
+    """The views that a graph and a corpus both give of terms with these vectors and kinds, and one coarse view."""
+    views = {"name": centred(vectors), **spelling_views(names), **context_views(contexts, encoder)}
+    if kinds is None:
+        return views, centred(vectors)
+    by_name, by_context = (centred(kinds[:, side].astype(np.float32)) for side in (0, 1))
+    return views | {"kind by name": by_name, "kind by context": by_context}, centred(by_name + by_context)
 
 
 def mention_views(index: Index) -> dict[str, View]:
-    """What only a corpus tells: how a term was spotted, and what it is listed with."""
+    """What only a corpus tells: where a term occurs, how it was spotted, and what it is listed with."""
     ways = [index.mean(index.kind & bit > 0) for bit in (NAME, CAPITALS, PHRASE)] + [index.mean(index.kind == PART)]
     types = [index.mean(index.name_type == name_type) for name_type in range(NO_TYPE + 1)]
     series = series_of(index)
     fellows = unit_rows(series) @ unit_rows(series).T
-    return {"spotting": centred(unit(np.array(ways + types).T)), "series": unit_rows(sparse.csr_array(fellows))}
+    sources = incidence(index.term, index.source, (len(index.names), int(index.source.max()) + 1)).astype(bool)
+    return {
+        "sources": tf_idf(sources.astype(np.float32)),
+        "spotting": centred(unit(np.array(ways + types).T)),
+        "series": unit_rows(sparse.csr_array(fellows)),
+    }
 
 
 def series_of(index: Index) -> sparse.csr_array:
     """[term, coordination]"""
-    distinct, columns = np.unique(index.series[1], return_inverse=True)
-    return incidence(index.series[0], columns, (len(index.names), len(distinct)))
+    used = np.bincount(index.series[1]) > 0
+    return incidence(index.series[0], (used.cumsum() - 1)[index.series[1]], (len(index.names), used.sum()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ import numpy as np
 import xxhash
 from safetensors import safe_open
 from scipy import sparse
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 
 from seedset.errors import SeedsetError
 from seedset.models.hub import DEFAULT_ENCODER, fetch
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MAX_PIECES = 128
 _BATCH_PIECES = 2048
+_REMEMBERED = 100_000  # texts whose pieces are kept
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -36,6 +37,7 @@ class Encoder:
     def __init__(self, name: str) -> None:
         self.name = name
         self.folder = fetch(name)
+        self._pieces: dict[str, list[int]] = {}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -67,7 +69,13 @@ class Encoder:
 
     def pieces(self, texts: Sequence[str]) -> sparse.csr_array:
         """[text, piece]: how often each word piece occurs in each text."""
-        ids = [row.ids for row in self.tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+        if len(self._pieces) > _REMEMBERED:
+            self._pieces = {}
+        known = self._pieces
+        missing = [text for text in texts if text not in known]
+        cut = self.tokenizer.encode_batch_fast(missing, add_special_tokens=False)
+        known.update(zip(missing, (row.ids for row in cut), strict=True))
+        ids = [known[text] for text in texts]
         columns = np.fromiter(chain.from_iterable(ids), np.int32)
         ends = np.cumsum([0, *map(len, ids)], dtype=np.int32)
         return sparse.csr_array((np.ones(len(columns), np.float32), columns, ends), (len(ids), len(self.table)))
@@ -77,34 +85,24 @@ class Encoder:
         return unit(self.pieces(texts) @ self.table)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """[text, dim]: unit vectors from the transformer, mean-pooled."""
-        vectors = np.zeros((len(texts), self.width), np.float32)
-        for row, _, hidden in self.read(texts):
-            vectors[row] = hidden.mean(0)
-        return unit(vectors)
-
-    def read(self, texts: Sequence[str]) -> Iterator[tuple[int, Encoding, np.ndarray]]:
-        """Each text's number, pieces and [piece, dim] vectors in context, in no set order.
-
-        A batch holds texts of one length, so no time goes on padding.
-        """
+        """[text, dim]: unit vectors from the transformer, mean-pooled. A batch is of one length, so has no padding."""
         import torch
 
         from seedset.models.device import device
 
-        encodings = self.tokenizer.encode_batch(list(texts))
+        ids = [row.ids for row in self.tokenizer.encode_batch_fast(list(texts))]
         by_length = defaultdict(list)
-        for row, encoding in enumerate(encodings):
-            by_length[len(encoding)].append(row)
-        with progress("Encoding", sum(map(len, encodings))) as advance:
+        for row, pieces in enumerate(ids):
+            by_length[len(pieces)].append(row)
+        vectors = np.zeros((len(texts), self.width), np.float32)
+        with progress("Encoding", len(texts)) as advance, torch.inference_mode():
             for length, rows in by_length.items():
                 size = _BATCH_PIECES // length
                 for batch in (rows[at : at + size] for at in range(0, len(rows), size)):
-                    with torch.inference_mode():
-                        ids = torch.tensor([encodings[row].ids for row in batch], device=device())
-                        hidden = self._model(ids).float().cpu().numpy()
-                    yield from zip(batch, (encodings[row] for row in batch), hidden, strict=True)
-                    advance(length * len(batch))
+                    hidden = self._model(torch.tensor([ids[row] for row in batch], device=device()))
+                    vectors[batch] = hidden.float().mean(1).cpu().numpy()
+                    advance(len(batch))
+        return unit(vectors)
 
     @property
     def width(self) -> int:

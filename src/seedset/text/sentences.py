@@ -17,6 +17,7 @@ def split_sentences(text: str) -> list[tuple[int, int]]:
     spans = []
     for start, end in _blocks(text):
         block = text[start:end].replace("\n", " ").replace("\r", " ").replace("\f", " ")
+        block = block.replace(" May.", " Day.")  # sentencex takes the month for an abbreviation.
         cuts = [found["start_index"] for found in get_sentence_boundaries("en", block)]
         for left, right in pairwise([0, *cuts[1:], len(block)]):
             if sentence := block[left:right].lstrip():

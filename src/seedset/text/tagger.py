@@ -31,6 +31,7 @@ class Tags:
     name_type: np.ndarray  # an index into NAME_TYPES, if it is in a name
 
 
+@lru_cache(maxsize=50_000)
 def shape(word: str) -> str:
     """`Xxx-d` for `Covid-19`: the kinds of its characters, with long runs cut short."""
     kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word[:24])
