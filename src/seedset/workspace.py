@@ -128,15 +128,19 @@ class Workspace:
         method: str = "default",
         vectors: StrPath | None = None,
         checkpoint: StrPath | None = None,
+        keep: bool = True,
     ) -> Results[Member]:
         """Grow several lists, each the others' negatives, from a mapping of names to seeds or a `list,term` file.
 
-        With no `top`, each stops where it runs out. `vectors` and `checkpoint` are for `method="gbn"`.
+        With no `top`, each stops where it runs out. `vectors` and `checkpoint` are for `method="gbn"`. With
+        `keep` off, the results do not replace those that the lists keep.
         """
         from seedset.lists.growing import grow
         from seedset.lists.methods import Options
 
-        options = Options(top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None)
+        options = Options(
+            top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None, keep
+        )
         given = gather_seeds(seeds, negatives)
         return grow(self.db, self.grower(), given, options)
 

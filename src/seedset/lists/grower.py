@@ -99,7 +99,7 @@ class Grower:
         return task.terms + self.index.take(added), rows
 
     def _rank(self, task: Task, terms: Index, background: np.ndarray) -> list[Ranking]:
-        contexts, vectors = Contexts.of_index(terms), self._encode(terms.names)
+        contexts, vectors = Contexts.of_index(terms), self.vectors(terms.names)
         kinds = self._kinds_of(terms, vectors) if trained_for(self.encoder) else None
         views, coarse = views_of(terms.names, vectors, kinds, contexts, self.encoder)
         kernel = Kernel(views | mention_views(terms), WEIGHTS)
@@ -117,7 +117,7 @@ class Grower:
             self._kinds.update(zip(new.keys.tolist(), found, strict=True))
         return np.array([self._kinds[key] for key in keys])
 
-    def _encode(self, names: list[str]) -> np.ndarray:
+    def vectors(self, names: list[str]) -> np.ndarray:
         """The encoder's vectors, each computed once and then kept in the workspace."""
         kind, known = f"name {self.encoder.fingerprint}", self._vectors
         known |= cache.get(self.db, kind, {name for name in names if name not in known})

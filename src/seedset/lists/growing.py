@@ -14,6 +14,7 @@ from seedset.lists.index import Index
 from seedset.lists.members import Member, with_conflicts
 from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
 from seedset.lists.patterns import graph_of
+from seedset.lists.ridge import best
 from seedset.lists.seeds import locate, resolve
 from seedset.lists.support import SHOWN, Support, sentence_of
 from seedset.readers.seeds import Seeds
@@ -32,7 +33,8 @@ def grow(db: Database, grower: Grower, given: Sequence[Seeds], options: Options)
             for terms, member in ((seeds.members, True), (seeds.negatives, False)):
                 for name in (spelled[term] for term in terms if term in spelled):
                     lists.decide(db, seeds.list, key(name), name, member=member)
-            lists.put_results(db, seeds.list, [asdict(row) for row in found if row.list == seeds.list])
+            if options.keep:
+                lists.put_results(db, seeds.list, [asdict(row) for row in found if row.list == seeds.list])
     return with_conflicts(found, lists.held_terms(db))
 
 
@@ -91,6 +93,8 @@ def _members(
         grower.source,
         lists.banned_patterns(grower.db, name),
     )
+    vectors = grower.vectors([terms.names[row] for row in (*seeds, *(rows[0] for rows in things))])
+    likeness = vectors[len(seeds) :] @ vectors[: len(seeds)].T
     members = []
     for rank, rows in enumerate(things, 1):
         term, mentions = terms.names[rows[0]], support.mentions(rows)
@@ -108,6 +112,7 @@ def _members(
                 evidence=tuple(sentences),
                 mentions=tuple(sentences.values()),
                 patterns=support.patterns(rows[0]),
+                like=tuple(terms.names[seeds[at]] for at in best(likeness[rank - 1], SHOWN)),
                 aliases=tuple(sorted(spellings - {term})),
                 count=int(terms.counts[rows[0]]),
                 sources=int(terms.source_counts[rows[0]]),

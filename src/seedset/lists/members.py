@@ -23,6 +23,7 @@ class Member:
     evidence: tuple[Evidence, ...] = ()  # sentences
     mentions: tuple[Evidence, ...] = ()  # the term's own span in each of those sentences
     patterns: tuple[str, ...] = ()
+    like: tuple[str, ...] = ()  # the seeds whose names are nearest
     aliases: tuple[str, ...] = ()
     count: int = 0  # of mentions
     sources: int = 0

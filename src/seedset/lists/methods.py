@@ -46,6 +46,7 @@ class Options:
     method: str = "default"
     vectors: Path | None = None
     checkpoint: Path | None = None
+    keep: bool = True
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:

@@ -14,6 +14,7 @@ from seedset.entities.spellings import abbreviates, initials, key, key_hash
 from seedset.text.terms import NO_TYPE, PHRASE, Spans, spot
 from seedset.text.tokens import Tokens, tokenize
 
+_INITIAL = re.compile(r" ?\w\.")
 _DIGITS = str.maketrans("123456789", "000000000")
 
 
@@ -84,6 +85,7 @@ def analyse_spans(texts: Mapping[str, str], spans: list[tuple[int, int]]) -> Seg
 def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
     bodies = list(texts.values())
     start, end = tokens.start[spans.first], tokens.end[spans.stop - 1]
+    end -= tokens.where(_INITIAL.fullmatch)[spans.stop - 1]  # In `vitamin C.`, the stop is the sentence's.
     places = zip(tokens.text[spans.first].tolist(), start.tolist(), end.tolist(), strict=True)
     spelling_ids: defaultdict[str, int] = defaultdict(count().__next__)
     spelling = np.array([spelling_ids[bodies[text][left:right]] for text, left, right in places], np.int64)

@@ -39,7 +39,7 @@ _QUANTIFIERS = frozenset(
     "other such many several various same few own more most certain numerous including following".split()
 )
 
-_RUN = r"C(?:-[CNAVGDYx]|s?C)*"
+_RUN = r"C(?:-[CNAVGDYx]|s?C){0,24}"
 _CAPITALS = [
     re.compile(rule)
     for rule in (
@@ -51,8 +51,8 @@ _CAPITALS = [
         r'(?<=")C[^"|,.()]{0,9}(?<![,.!])(?=[,.!]?")',  # "Hold me tight"
     )
 ]
-_WORD = r"(?:[CNAVGDYx](?:-[CNAVGDYxotw&])+|[CNA]|(?<![CN])[GV])"
-_PHRASE = re.compile(rf"(?:Y(?=C))?(?:{_WORD}(?:(?<=C)s)?){{0,6}}(?:[CNAVGDYx]-)*N(?:-[CND])*(?!-)")
+_WORD = r"(?:[CNAVGDYx](?:-[CNAVGDYxotw&]){1,8}|[CNA]|(?<![CN])[GV])"
+_PHRASE = re.compile(rf"(?:Y(?=C))?(?:{_WORD}(?:(?<=C)s)?){{0,6}}(?:[CNAVGDYx]-){{0,8}}N(?:-[CND])*(?!-)")
 _BEFORE_HYPHEN = re.compile(r"(?<!-)N(?=-[VAG])|(?<!-)C(?=-[VA])")  # the drug in `zolpatide-induced`
 _ITEM = r"t?M+(?:\([^()|]{0,12}\))?"
 _SERIES = re.compile(rf"(?<!M){_ITEM}(?:(?:,{_ITEM}){{0,60}},?&{_ITEM}|(?:,{_ITEM}){{2,60}})")
