@@ -176,9 +176,9 @@ def _one(name: str) -> str:
 
 def _spelled(db: Database, term: str) -> str:
     """The term as the documents spell it. A decision about a misspelled one would have no effect, unnoticed."""
-    spellings = [one_line(mention.text) for hit in islice(hits(db, [term]), 5) for mention in hit.mentions]
-    if spellings:
-        return term if term in spellings else spellings[0]
+    if found := list(islice(hits(db, [term]), 5)):
+        as_typed = any(term in one_line(sentence.text) for hit in found for sentence in hit.evidence)
+        return term if as_typed else one_line(found[0].mentions[0].text)
     if any(term == row.value for row in _name_decisions(db)):
         return term
     index = load_index(db)  # It knows plurals, and spellings with other punctuation.

@@ -13,7 +13,7 @@ Span = tuple[int, int]
 def parts(text: str, **spans: Iterable[Span]) -> list[tuple[str, str]]:
     """The text in pieces, each with the names of the kinds of span that cover it."""
     placed = [(start, end, kind) for kind, some in spans.items() for start, end in some]
-    cuts = sorted({0, len(text), *(at for *ends, _ in placed for at in ends if 0 < at < len(text))})  # type: ignore[operator]
+    cuts = sorted({0, len(text), *(at for *ends, _ in placed for at in ends if 0 < at < len(text))})
     return [
         (text[a:b], " ".join(sorted({kind for start, end, kind in placed if start <= a < end})))
         for a, b in pairwise(cuts)

@@ -56,7 +56,7 @@ def decide(ws: Workspace, changes: list[Json]) -> None:
     verbs = {verb.__name__: verb for verb in (ws.accept, ws.reject, ws.forget, ws.merge, ws.split, ws.restore)}
     with ws.db.transaction():
         for change in changes:
-            verbs[change["verb"]](*change["args"], **change.get("options", {}))  # type: ignore[operator]
+            verbs[change["verb"]](*change["args"], **change.get("options", {}))
             for term, score in change.get("scores", ()):
                 review.put_answer(ws.db, change["args"][0], key(term), score)
 
@@ -82,8 +82,7 @@ def start_list(ws: Workspace, name: str, seeds: list[str]) -> str:
 @action("lists")
 def rank(ws: Workspace, name: str) -> list[Json]:
     return [
-        {field: getattr(member, field) for field in ("term", "score", "patterns", "aliases", "count", "sources")}
-        | {"also_in": member.also_in, "quotes": [quote(span, member.mentions) for span in member.evidence]}
+        vars(member) | {"quotes": [quote(span, member.mentions) for span in member.evidence]}
         for member in ws.grow(name, top=_CANDIDATES, keep=False)
     ]
 
@@ -121,7 +120,8 @@ def delete_list(ws: Workspace, name: str) -> None:
 @action("facts")
 def profile(ws: Workspace, name: str, doc: str | None = None) -> Json:
     """Each fact once, though several slots may give it."""
-    made, slots, rows = Decisions(ws.db), SLOTS | learned_slots(ws.db), {}
+    made, slots = Decisions(ws.db), SLOTS | learned_slots(ws.db)
+    rows: dict[tuple[str, bool, str], Json] = {}
     for answer in ws.ask(name, doc=doc):
         slot = slots[answer.slot]
         if slot.reverse or slot.level in (None, "specific"):

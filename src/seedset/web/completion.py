@@ -6,10 +6,12 @@ import numpy as np
 
 from seedset.entities.names import unaccented
 from seedset.lists.grower import Grower
+from seedset.results import one_line
 from seedset.text.tagger import NAME_TYPES
 from seedset.text.terms import NAME, PART
 
 _SHOWN = 8
+_INTEREST = {"person": 1, "organisation": 1, "place": 0.1}  # Places are named often, and have few facts.
 
 
 class Completer:
@@ -19,8 +21,8 @@ class Completer:
         self._index = index = grower.index
         weight = (index.source_counts + np.log(index.counts)) * (0.05 + index.mean(index.kind != PART))
         if names_only:
-            entity = (index.kind & NAME > 0) & (index.name_type != NAME_TYPES.index("other"))
-            weight *= (0.01 + index.mean(entity)) * (index.mean(index.kind & NAME > 0) > 0)
+            interest = np.array([_INTEREST.get(kind, 0.02) for kind in NAME_TYPES])
+            weight *= index.mean((index.kind & NAME > 0) * interest.take(index.name_type, mode="clip"))
         self._rows = np.argsort(-weight, kind="stable")[: np.count_nonzero(weight)]
         lines = [_plain(index.names[row]) for row in self._rows.tolist()]
         self._ends = np.cumsum([len(line) + 1 for line in lines])
@@ -28,8 +30,10 @@ class Completer:
 
     def complete(self, typed: str) -> list[tuple[str, int]]:
         """Terms that start as typed, then those with a later word that does, each with its number of mentions."""
-        typed, found = _plain(" ".join(typed.split())), {}
-        for needle in (f"\n{typed}", f" {typed}"):
+        typed = _plain(one_line(typed))
+        found: dict[str, int] = {}
+        # With nothing typed, names of several words make the better examples.
+        for needle in (f"\n{typed}", f" {typed}") if typed else (" ", "\n"):
             at = -1
             while len(found) < _SHOWN and len(self._rows) and (at := self._text.find(needle, at + 1)) >= 0:
                 row = self._rows[self._ends.searchsorted(at, "right")]

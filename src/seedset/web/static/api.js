@@ -34,8 +34,13 @@ export async function call(action, args = {}, { onProgress, signal, quiet } = {}
 
 export function toast(message, { bad, undo } = {}) {
   const onclick = () => (box.remove(), undo());
-  const box = h(".toast", { class: bad && "bad" }, h("span", message), undo && h("button", { onclick }, "Undo"),
-    h("button", { "aria-label": "Dismiss", onclick: () => box.remove() }, icon("no")));
+  const box = h(
+    ".toast",
+    { class: bad && "bad" },
+    h("span", message),
+    undo && h("button", { onclick }, "Undo"),
+    h("button", { "aria-label": "Dismiss", onclick: () => box.remove() }, icon("no")),
+  );
   const shelf = document.querySelector("#toasts");
   if (undo || shelf.children.length > 2) shelf.replaceChildren();
   shelf.append(box);

@@ -29,8 +29,12 @@ async function show() {
   leaving = new AbortController();
   document.querySelector("dialog")?.close();
   document.title = `${SCREENS[name][0]} · seedset`;
-  fill(document.querySelector("nav"), Object.entries(SCREENS).map(([screen, [title]]) =>
-    h("a", { href: address(screen), "aria-current": screen === name && "page" }, icon(screen), h("span", title))));
+  fill(
+    document.querySelector("nav"),
+    Object.entries(SCREENS).map(([screen, [title]]) =>
+      h("a", { href: address(screen), "aria-current": screen === name && "page" }, icon(screen), h("span", title)),
+    ),
+  );
   const root = h(".screen");
   fill(document.querySelector("main"), root);
   try {

@@ -5,22 +5,56 @@ import { decisionRow } from "./decisions.js";
 import { address, counted, fill, go, h, icon, reload } from "./dom.js";
 import { graph } from "./graph.js";
 import {
-  button, combo, dialog, empty, field, header, marked, meter, quote, searchBox, verbOf, verdictButtons, working,
+  button,
+  combo,
+  dialog,
+  empty,
+  field,
+  header,
+  marked,
+  meter,
+  quote,
+  searchBox,
+  verbOf,
+  verdictButtons,
+  working,
 } from "./widgets.js";
 
 const TYPES = { per: "Person", org: "Organisation", gpe: "Place" };
 
 export async function factsScreen(root, { name, doc }, signal) {
-  const box = combo({ label: "Name", placeholder: "A person, organisation or place", namesOnly: true, value: name,
-    pick: (picked) => go("facts", { name: picked }) });
+  const box = combo({
+    label: "Name",
+    placeholder: "A person, organisation or place",
+    namesOnly: true,
+    value: name,
+    pick: (picked) => go("facts", { name: picked }),
+  });
   const body = h(".stack");
-  fill(root, !name && header("Facts", "What your documents say about someone, with the sentences that say it."), searchBox(box), body);
+  fill(
+    root,
+    !name && header("Facts", "What your documents say about someone, with the sentences that say it."),
+    searchBox(box),
+    body,
+  );
   if (name) return new Profile(body, name, doc, signal).load();
   box.input.focus();
   const common = h(".chips.centred");
-  fill(body, empty("facts", "Look up a name", "Birthplaces, employers, founders, family and more. Start with a name that your documents often use:", common));
+  fill(
+    body,
+    empty(
+      "facts",
+      "Look up a name",
+      "Birthplaces, employers, founders, family and more. Start with a name that your documents often use:",
+      common,
+    ),
+  );
   call("complete", { typed: "", names_only: true }, { signal }).then((names) =>
-    fill(common, names.map(([term]) => h("a.chip", { href: address("facts", { name: term }) }, term))));
+    fill(
+      common,
+      names.map(([term]) => h("a.chip", { href: address("facts", { name: term }) }, term)),
+    ),
+  );
 }
 
 class Profile {
@@ -42,39 +76,109 @@ class Profile {
     const { name, facts, decisions, doc } = this;
     const docs = new Set(facts.flatMap(({ quotes }) => quotes.map((found) => found.doc)));
     const about = [TYPES[this.type], `${counted(facts.length, "fact")} from ${counted(docs.size, "document")}`];
-    const corrections = decisions.length > 0 && h("section.card", h("h2.pad", "Your corrections"),
-      decisions.map((row) => decisionRow(row, () => save(reversal(row)).then(() =>
-        row.kind === "split" ? go("facts", { name: row.name }) : reload()))));
-    fill(this.body,
-      header(h("bdi", name), [about.filter(Boolean).join(" · "), doc && [" · as meant in one document (", h("a", { href: address("facts", { name }) }, "see all"), ")"]],
-        button("Merge an alias", () => this.merge()), button("Split off a namesake", () => this.split(), "", { disabled: docs.size < 2 })),
-      facts.length ? h(".columns.even", h("section.card.facts", this.rows(name, facts)),
-        h(".stack.sticky", h("section.card.pad", h("h2", "Neighbourhood"), graph(name, facts, (fact) => this.follow(fact)),
-          h("small", "Click a name to see what it is linked to.")), corrections))
-        : [empty("search", "No facts were found", "Check the spelling, try a shorter form of the name, or read what the documents say.",
-          h("a.button", { href: address("search", { query: name }) }, "Search the documents")), corrections]);
+    const corrections =
+      decisions.length > 0 &&
+      h(
+        "section.card",
+        h("h2.pad", "Your corrections"),
+        decisions.map((row) =>
+          decisionRow(row, () =>
+            save(reversal(row)).then(() => (row.kind === "split" ? go("facts", { name: row.name }) : reload())),
+          ),
+        ),
+      );
+    fill(
+      this.body,
+      header(
+        h("bdi", name),
+        [
+          about.filter(Boolean).join(" · "),
+          doc && [" · as meant in one document (", h("a", { href: address("facts", { name }) }, "see all"), ")"],
+        ],
+        button("Merge an alias", () => this.merge()),
+        button("Split off a namesake", () => this.split(), "", { disabled: docs.size < 2 }),
+      ),
+      facts.length
+        ? h(
+            ".columns.even",
+            h("section.card.facts", this.rows(name, facts)),
+            h(
+              ".stack.sticky",
+              h(
+                "section.card.pad",
+                h("h2", "Neighbourhood"),
+                graph(name, facts, (fact) => this.follow(fact)),
+                h("small", "Click a name to see what it is linked to."),
+              ),
+              corrections,
+            ),
+          )
+        : [
+            empty(
+              "search",
+              "No facts were found",
+              "Check the spelling, try a shorter form of the name, or read what the documents say.",
+              h("a.button", { href: address("search", { query: name }) }, "Search the documents"),
+            ),
+            corrections,
+          ],
+    );
   }
 
   rows(subject, facts, nested = false) {
     return [...Map.groupBy(facts, ({ label }) => label)].map(([label, some]) =>
-      h(".slot", h("h3", label), some.map((fact) => this.row(subject, fact, nested))));
+      h(
+        ".slot",
+        h("h3", label),
+        some.map((fact) => this.row(subject, fact, nested)),
+      ),
+    );
   }
 
   row(subject, fact, nested) {
     const { object, quotes, accepted } = fact;
     const link = address("facts", { name: object, doc: quotes[0].doc });
     const shown = fact.unfolded ? quotes : quotes.slice(0, 1);
-    return h("article.fact", { class: accepted === false && "struck" },
-      h(".line", fact.entity ? h("a.term", { href: link }, object) : h("bdi.term", object),
+    return h(
+      "article.fact",
+      { class: accepted === false && "struck" },
+      h(
+        ".line",
+        fact.entity ? h("a.term", { href: link }, object) : h("bdi.term", object),
         fact.rival && h("span.tag.warn", "sources disagree"),
-        fact.entity && !nested && h("button.hop", { "aria-expanded": String(Boolean(fact.open)), "aria-label": `Facts about ${object}`,
-          onclick: () => this.follow(fact) }, "Follow", icon("open")),
-        h(".grow"), meter(fact.confidence), verdictButtons(object, accepted, (verdict) => this.decide(subject, fact, verdict))),
+        fact.entity &&
+          !nested &&
+          h(
+            "button.hop",
+            {
+              "aria-expanded": String(Boolean(fact.open)),
+              "aria-label": `Facts about ${object}`,
+              onclick: () => this.follow(fact),
+            },
+            "Follow",
+            icon("open"),
+          ),
+        h(".grow"),
+        meter(fact.confidence),
+        verdictButtons(object, accepted, (verdict) => this.decide(subject, fact, verdict)),
+      ),
       shown.map(quote),
-      quotes.length > shown.length && h("button.more", { onclick: () => ((fact.unfolded = true), this.draw()) },
-        `${counted(quotes.length - 1, "more sentence")}`),
-      fact.open && h(".second", !fact.next ? fact.status
-        : fact.next.length ? this.rows(object, fact.next, true) : h("small", `Nothing more was found about ${object}.`)));
+      quotes.length > shown.length &&
+        h(
+          "button.more",
+          { onclick: () => ((fact.unfolded = true), this.draw()) },
+          `${counted(quotes.length - 1, "more sentence")}`,
+        ),
+      fact.open &&
+        h(
+          ".second",
+          !fact.next
+            ? fact.status
+            : fact.next.length
+              ? this.rows(object, fact.next, true)
+              : h("small", `Nothing more was found about ${object}.`),
+        ),
+    );
   }
 
   async follow(fact) {
@@ -96,24 +200,45 @@ class Profile {
 
   merge() {
     const box = combo({ label: "Other name", namesOnly: true });
-    dialog("Merge an alias", field(`Another name for ${this.name}`, box, "What the documents say under either name will count for both."), "Merge", async () => {
-      const alias = box.input.value;
-      await save(change("merge", [this.name, alias]));
-      toast(`Merged “${alias}” into “${this.name}”.`, { undo: () => save(change("restore", [alias])).then(reload) });
-      reload();
-    });
+    dialog(
+      "Merge an alias",
+      field(`Another name for ${this.name}`, box, "What the documents say under either name will count for both."),
+      "Merge",
+      async () => {
+        const alias = box.input.value;
+        await save(change("merge", [this.name, alias]));
+        toast(`Merged “${alias}” into “${this.name}”.`, { undo: () => save(change("restore", [alias])).then(reload) });
+        reload();
+      },
+    );
   }
 
   split() {
-    const quotes = Map.groupBy(this.facts.flatMap((fact) => fact.quotes), ({ doc }) => doc);
-    const choices = h(".choices", [...quotes].map(([doc, [found]]) =>
-      h("label", h("input", { type: "checkbox", value: doc }), h("span", h("b", doc), h("span.clamp", marked(found.parts))))));
+    const quotes = Map.groupBy(
+      this.facts.flatMap((fact) => fact.quotes),
+      ({ doc }) => doc,
+    );
+    const choices = h(
+      ".choices",
+      [...quotes].map(([doc, [found]]) =>
+        h(
+          "label",
+          h("input", { type: "checkbox", value: doc }),
+          h("span", h("b", doc), h("span.clamp", marked(found.parts))),
+        ),
+      ),
+    );
     const input = h("input", { "aria-label": "The namesake's name", value: `${this.name} (2)`, required: true });
-    dialog("Split off a namesake", [field(`Which documents are about another ${this.name}?`, choices), field("Call that one", input)], "Split", async () => {
-      const docs = [...choices.querySelectorAll(":checked")].map(({ value }) => value);
-      if (!docs.length) throw new Error("Tick the documents that are about the namesake.");
-      await save(change("split", [this.name, input.value, ...docs]));
-      go("facts", { name: this.name });
-    });
+    dialog(
+      "Split off a namesake",
+      [field(`Which documents are about another ${this.name}?`, choices), field("Call that one", input)],
+      "Split",
+      async () => {
+        const docs = [...choices.querySelectorAll(":checked")].map(({ value }) => value);
+        if (!docs.length) throw new Error("Tick the documents that are about the namesake.");
+        await save(change("split", [this.name, input.value, ...docs]));
+        go("facts", { name: this.name });
+      },
+    );
   }
 }

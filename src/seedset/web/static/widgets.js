@@ -20,18 +20,29 @@ export const chip = (label, remove, kind = "", action = "Take back") =>
   h("span.chip", { class: kind }, h("bdi", label), remove && iconButton("no", `${action} ${label}`, remove));
 
 export const meter = (value, low = value < 0.6) =>
-  h("span.meter", { class: low && "low" },
-    h("i", h("b", { style: { width: `${100 * Math.max(0.03, Math.min(value, 1))}%` } })), value.toFixed(2));
+  h(
+    "span.meter",
+    { class: low && "low" },
+    h("i", h("b", { style: { width: `${100 * Math.max(0.03, Math.min(value, 1))}%` } })),
+    value.toFixed(2),
+  );
 
-export const marked = (parts) => parts.map(([text, kinds]) =>
-  kinds ? h(kinds.includes("mark") ? "mark" : "span", { class: kinds }, text) : text);
+export const marked = (parts) =>
+  parts.map(([text, kinds]) => (kinds ? h(kinds.includes("mark") ? "mark" : "span", { class: kinds }, text) : text));
 
 export const basename = (doc) => doc.split(/[\\/]/).at(-1) || doc;
 
 export const quote = (found) =>
-  h("figure.quote", h("blockquote", { dir: "auto" }, marked(found.parts)),
-    h("button.source", { type: "button", title: `Open ${found.doc}`, onclick: () => openDocument(found) },
-      icon("files"), h("span", basename(found.doc), found.page && `, page ${found.page}`)));
+  h(
+    "figure.quote",
+    h("blockquote", { dir: "auto" }, marked(found.parts)),
+    h(
+      "button.source",
+      { type: "button", title: `Open ${found.doc}`, onclick: () => openDocument(found) },
+      icon("files"),
+      h("span", basename(found.doc), found.page && `, page ${found.page}`),
+    ),
+  );
 
 /** A form whose errors show inside it, and which cannot be sent twice at once. */
 export function form(submit, ...children) {
@@ -54,8 +65,16 @@ export function form(submit, ...children) {
 export const submitButton = (label, kind = "primary") => h("button.button", { type: "submit", class: kind }, label);
 
 function modal(kind, title, ...children) {
-  const box = h("dialog", { class: kind, "aria-label": title, onclose: () => box.remove() },
-    h("header", h("h2", title), iconButton("no", "Close", () => box.close())), children);
+  const box = h(
+    "dialog",
+    { class: kind, "aria-label": title, onclose: () => box.remove() },
+    h(
+      "header",
+      h("h2", title),
+      iconButton("no", "Close", () => box.close()),
+    ),
+    children,
+  );
   box.addEventListener("mousedown", (event) => event.target === box && box.close());
   document.body.append(box);
   box.showModal();
@@ -63,8 +82,19 @@ function modal(kind, title, ...children) {
 }
 
 export function dialog(title, body, label, submit, kind) {
-  const box = modal("prompt", title, form(async () => (await submit(), box.close()), body,
-    h(".row.end", button("Cancel", () => box.close()), submitButton(label, kind))));
+  const box = modal(
+    "prompt",
+    title,
+    form(
+      async () => (await submit(), box.close()),
+      body,
+      h(
+        ".row.end",
+        button("Cancel", () => box.close()),
+        submitButton(label, kind),
+      ),
+    ),
+  );
   box.querySelector("input:not([type=checkbox]), [type=submit]").focus();
 }
 
@@ -91,13 +121,17 @@ export async function working(place, label, action, args, { signal, stoppable, q
   const box = h(".working", text, bar, stoppable && button("Stop", () => stop.abort(), "quiet"));
   function onProgress(progress) {
     const [step, done, total] = progress ?? ["Waiting for other work"];
-    fill(text, step ? `${label}: ${step.toLowerCase()}…` : `${label}…`);
+    fill(text, `${step || label}…`);
     if (total && done < total) bar.value = done / total;
     else bar.removeAttribute("value");
   }
   const timer = setTimeout(() => place.append(box), 250);
   try {
-    return await call(action, args, { onProgress, quiet, signal: AbortSignal.any([stop.signal, signal].filter(Boolean)) });
+    return await call(action, args, {
+      onProgress,
+      quiet,
+      signal: AbortSignal.any([stop.signal, signal].filter(Boolean)),
+    });
   } finally {
     clearTimeout(timer);
     box.remove();
@@ -116,9 +150,22 @@ export function combo({ label, placeholder, namesOnly, value, pick }) {
     list.hidden = !options.length;
     input.ariaExpanded = !list.hidden;
     input.setAttribute("aria-activedescendant", active < 0 ? "" : `${id}-${active}`);
-    fill(list, options.map(([term, count], at) =>
-      h("li", { id: `${id}-${at}`, role: "option", "aria-selected": String(at === active),
-        onmousedown: (event) => (event.preventDefault(), choose(term)) }, h("bdi", term), h("small", `${count}×`))));
+    fill(
+      list,
+      options.map(([term, count], at) =>
+        h(
+          "li",
+          {
+            id: `${id}-${at}`,
+            role: "option",
+            "aria-selected": String(at === active),
+            onmousedown: (event) => (event.preventDefault(), choose(term)),
+          },
+          h("bdi", term),
+          h("small", `${count}×`),
+        ),
+      ),
+    );
   }
   function close() {
     typing.abort();
@@ -150,8 +197,19 @@ export function combo({ label, placeholder, namesOnly, value, pick }) {
     else return;
     event.preventDefault();
   }
-  const input = h("input", { role: "combobox", "aria-label": label, "aria-controls": id, "aria-expanded": "false",
-    placeholder, value, autocomplete: "off", spellcheck: "false", oninput, onkeydown, onblur: close });
+  const input = h("input", {
+    role: "combobox",
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-expanded": "false",
+    placeholder,
+    value,
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput,
+    onkeydown,
+    onblur: close,
+  });
   return Object.assign(h(".combo", input, list), { input });
 }
 
@@ -159,8 +217,16 @@ export const searchBox = (control) => h(".searchbox", icon("search"), control);
 
 /** Accept and reject buttons. Pressing the one that is on takes the decision back. */
 export const verdictButtons = (about, accepted, decide) =>
-  h(".verdict", [[true, "yes", "Accept"], [false, "no", "Reject"]].map(([verdict, name, verb]) =>
-    iconButton(name, `${verb} ${about}`, () => decide(accepted === verdict ? null : verdict),
-      { "aria-pressed": String(accepted === verdict) })));
+  h(
+    ".verdict",
+    [
+      [true, "yes", "Accept"],
+      [false, "no", "Reject"],
+    ].map(([verdict, name, verb]) =>
+      iconButton(name, `${verb} ${about}`, () => decide(accepted === verdict ? null : verdict), {
+        "aria-pressed": String(accepted === verdict),
+      }),
+    ),
+  );
 
 export const verbOf = (accepted) => (accepted == null ? "forget" : accepted ? "accept" : "reject");
