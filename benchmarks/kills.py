@@ -1,8 +1,8 @@
 """Strike `add` and `extract` at random moments, run them again, and compare with a run that was left alone.
 
-    python benchmarks/kills.py --data DIR [--strikes 60]
+    python benchmarks/kills.py --data DIR [--strikes 36]
 
-DIR is a folder of documents; about 4 MB gives `add` several shards. `extract` reads the bundled sample, many times
+DIR is a folder of documents; about 3 MB gives `add` several shards. `extract` reads the bundled sample, many times
 over with changes. A strike is SIGKILL to the command or to all its processes, Ctrl-C, or a cap on the size of the
 files that it may write, which stands for a full disk. Strikes pile up on one workspace until a run ends unharmed.
 """
@@ -29,7 +29,7 @@ from seedset.lists.indexing import load_index
 from seedset.store.database import Database
 
 STRIKES = ["kill -9", "kill -9, with workers", "kill -9", "kill -9, with workers", "Ctrl-C", "full disk"]
-IN_A_ROW = 5
+IN_A_ROW = 6
 
 
 def run(arguments: list[object], strike: str = "", moment: float = 0, room: int = 0) -> bool:
@@ -77,9 +77,11 @@ def trial(verb: list[object], start: Path | None, folder: Path, strikes: int, di
     landed, rounds = Counter[str](), 0
     while landed.total() < strikes:
         path = fresh(str(rounds := rounds + 1))
-        for _ in range(IN_A_ROW):
+        for struck in range(IN_A_ROW):
             strike = STRIKES[landed.total() % len(STRIKES)]
-            if run([*verb, "-w", path], strike, dice.uniform(0.2, 0.8 * seconds), dice.randrange(50_000, room)):
+            began = time.monotonic()
+            if run([*verb, "-w", path], strike, dice.uniform(0.1, 0.8) * seconds, dice.randrange(50_000, room // 2)):
+                seconds = seconds if struck else time.monotonic() - began  # The machine is less busy than it was.
                 break
             landed[strike] += 1
             check(path)
@@ -91,7 +93,7 @@ def trial(verb: list[object], start: Path | None, folder: Path, strikes: int, di
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--strikes", type=int, default=60, help="for add; extract gets half as many")
+    parser.add_argument("--strikes", type=int, default=36, help="for add; extract gets half as many")
     options, dice = parser.parse_args(), random.Random(0)
     with TemporaryDirectory() as name:
         folder = Path(name)

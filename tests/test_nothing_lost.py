@@ -1,6 +1,7 @@
-"""Kills, a full disk and commands that overlap. benchmarks/kills.py does the first many more times."""
+"""Kills, a full disk, commands that overlap, and order. benchmarks/kills.py strikes many more times."""
 
 import json
+import os
 import random
 import resource
 import shutil
@@ -136,3 +137,20 @@ def test_reading_works_during_add_and_a_second_add_waits(workspace_of, monkeypat
         first.join()
     assert "Waiting for it to end" in said and second.returncode == 0
     assert len(ws.search("sell")) == 3
+
+
+def test_the_hash_seed_and_the_order_of_files_and_seeds_change_nothing(tmp_path):
+    script = """if True:
+        import sys, seedset
+        step, out = int(sys.argv[1]), sys.argv[2]
+        with seedset.Workspace(out + ".seedset") as ws:
+            for file in sys.argv[3:][::step]:
+                ws.add(file)
+            ws.grow("person", ["Ada Lovelace", "Alan Turing"][::step], top=20)
+            ws.extract()
+            ws.export("jsonl", out)
+    """
+    for seed, step in (("1", "1"), ("2", "-1")):
+        command = [sys.executable, "-c", script, step, tmp_path / seed, *FILES]
+        subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes() != b""

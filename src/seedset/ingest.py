@@ -27,8 +27,7 @@ from seedset.readers.folders import Listing, list_files, origin_of
 from seedset.readers.parsers import read_files
 from seedset.readers.records import NO_TEXT, Document, Found, read_objects
 from seedset.results import one_line
-from seedset.searching import no_such_document
-from seedset.store import cache, documents
+from seedset.store import cache, documents, sources
 from seedset.store.database import Database
 from seedset.store.documents import Entry
 
@@ -126,7 +125,7 @@ def remove(db: Database, targets: Iterable[str | os.PathLike[str]]) -> int:
             elif target and (found := documents.origins_under(db, origin_of(Path(target).expanduser()))):
                 origins.update(found)
             else:
-                raise no_such_document(db, target)
+                raise sources.no_such_document(db, target)
         for origin in origins:
             names.update(documents.held_from(db, origin))
             documents.put_file(db, origin, None, [])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import regex
 
-from seedset.errors import SeedsetError, unknown
+from seedset.errors import SeedsetError
 from seedset.lists.support import SHOWN, sentence_of
 from seedset.readers.files import storable
 from seedset.readers.records import Document
@@ -58,15 +58,26 @@ def search(db: Database, query: str, top: int = 20, folder: str | PathLike[str] 
 def hits(db: Database, phrases: Sequence[str], within: Mapping[int, str] | None = None) -> Iterator[Hit]:
     """`within` gives the sources that may be cited, and the name to cite each by."""
     whole, *parts = (term_pattern(phrase.translate(_UNACCENTED)) for phrase in (" ".join(phrases), *phrases))
-    for found in _candidates(db, phrases):
-        if within is not None and found not in within:
-            continue
-        source = sources.get(db, found)
-        source = replace(source, doc=within[found]) if within else source
+    for source in _sources(db, phrases, within):
         text = source.text if source.text.isascii() else source.text.translate(_UNACCENTED)
         if all(part.search(text) for part in parts):
             spans = [match.span() for match in whole.finditer(text)]
             yield _hit(db, source, spans or sorted(match.span() for part in parts for match in part.finditer(text)))
+
+
+def sentences_with(db: Database, one: str, other: str, within: Mapping[int, str] | None = None) -> Iterator[Evidence]:
+    first, second = term_pattern(one), term_pattern(other)
+    for source in _sources(db, [one, other], within):
+        sentences = (sentence_of(source, source.span(*match.span())) for match in second.finditer(source.text))
+        yield from (sentence for sentence in sentences if first.search(sentence.text))
+
+
+def _sources(db: Database, phrases: Sequence[str], within: Mapping[int, str] | None) -> Iterator[Source]:
+    for found in _candidates(db, phrases):
+        if within is None:
+            yield sources.get(db, found)
+        elif found in within:
+            yield replace(sources.get(db, found), doc=within[found])
 
 
 def _candidates(db: Database, phrases: Sequence[str]) -> list[int]:
@@ -90,8 +101,4 @@ def document(db: Database, doc: str) -> Document:
     doc = storable(doc)
     if source := sources.named(db, doc):
         return Document(doc, source.text, sources.metadata(db, doc))
-    raise no_such_document(db, doc)
-
-
-def no_such_document(db: Database, doc: str) -> SeedsetError:
-    return unknown("document", doc, sources.names_like(db, Path(doc).stem, 20) or sources.names_like(db, "", 5000))
+    raise sources.no_such_document(db, doc)

@@ -54,6 +54,7 @@ def ws(tmp_path_factory):
         ws.extract()
         ws.accept("place_of_birth", "Leeds", of="Ada Roe")
         ws.reject("per:parents", "Bo Lund", of="Ada Roe")
+        ws.accept("per:title", "Supplier", of="Norvale Chemicals")
         yield ws
 
 
@@ -87,9 +88,10 @@ def test_filters(rows):
         "Ada Roe",
     }
     assert names(relations="place_of_birth", status="accepted") == {"Leeds"}
+    assert names(relations="per:title", status="accepted", folder="trade") == {"Supplier"}
     assert names(status="rejected") >= {"Leeds", "Bo Lund"}
     assert names(lists="wood", confidence=1) == {"pine", "amber"} == names(lists="wood") - names(status="unreviewed")
-    assert {name.rstrip(".") for name in names(folder="trials")} == {"zolpatide", *SEEDS["lab tool"]}
+    assert names(folder="trials") == {"zolpatide", *SEEDS["lab tool"]}
     assert "Leeds" in names(folder="trade")
 
 

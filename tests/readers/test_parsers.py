@@ -14,7 +14,10 @@ faults = {
     b"crash": lambda: ctypes.string_at(0),
     b"swell": lambda: b"a" * 10**9,
 }
-d._READERS[".bad"] = lambda part: faults[part.read()]()
+def read(part):
+    for word in part.read().split():
+        yield faults[word]() if word in faults else d.Document(part.name, word.decode())
+d._READERS[".bad"] = read
 """
 
 
@@ -29,7 +32,7 @@ def test_one_bad_file_costs_one_document(tmp_path, monkeypatch, workers):
     with zipfile.ZipFile(tmp_path / "5.zip", "w") as archive:
         for name, content in {
             "a.txt": "Elm.",
-            "b.bad": "crash",
+            "b.bad": "Fir. Box. crash",
             "c.txt": "Ash.",
             "d.bad": "crash",
             "e.txt": "Yew.",
@@ -41,5 +44,5 @@ def test_one_bad_file_costs_one_document(tmp_path, monkeypatch, workers):
         ["Oak."],
         ["needs too much memory"],
         ["Pine."],
-        ["Elm.", "crashed its parser", "Ash.", "crashed its parser", "Yew."],
+        ["Elm.", "Fir.", "Box.", "crashed its parser", "Ash.", "crashed its parser", "Yew."],
     ]

@@ -5,24 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from seedset.entities.spellings import key, stem
-from seedset.errors import SeedsetError, log, unknown
+from seedset.errors import SeedsetError, unknown
 from seedset.lists.members import Member
 from seedset.results import Evidence
 from seedset.searching import hits
-from seedset.store import facts as stored
 from seedset.store import lists as stored_lists
 from seedset.store import sources
 from seedset.store.database import Database
 from seedset.store.sources import Source
 
-if TYPE_CHECKING:
-    from seedset.facts.slots import Slot
-
 ACCEPTED, UNREVIEWED, REJECTED = STATUSES = ("accepted", "unreviewed", "rejected")
-_STATUS_OF = {True: ACCEPTED, None: UNREVIEWED, False: REJECTED}
 
 Names = Iterable[str] | str
 
@@ -97,22 +91,11 @@ class Contents:
 
     @cached_property
     def facts(self) -> list[FactRow]:
-        """What `extract` has found so far, and the pairs of each relation's last `learn`."""
-        from seedset.facts.finders import learned_slots, slots_named
+        from seedset.exports.facts import fact_rows
 
         if self._lists and not self._relations:
             return []
-        learned = learned_slots(self.db)
-        slots = [slot for name in self._relations for slot in slots_named(name, learned)]
-        rows: dict[tuple[str, str, str], FactRow] = {}
-        extracted = self._extracted(learned)
-        known = {
-            (row.relation, key(row.subject), key(name)) for row in extracted for name in (row.object, row.normalized)
-        }
-        for row in (*self._pairs(slots or list(learned.values())), *self._rejected(slots)):
-            rows.setdefault((row.relation, key(row.subject), key(row.object)), row)
-        others = [row for names, row in rows.items() if names not in known]
-        return [row for row in (*extracted, *others) if self._passes(row)]
+        return [row for row in fact_rows(self.db, self._relations, self._within) if self._passes(row)]
 
     def documents(self) -> Iterator[Source]:
         """One of each set of copies, in order of name."""
@@ -130,7 +113,7 @@ class Contents:
         rows = {key(term): TermRow(name, term, 1.0, ACCEPTED) for term in accepted}
         rows |= {key(term): TermRow(name, term, 0.0, REJECTED) for term in rejected}
         for same, member in found.items():
-            row = rows.get(same) or TermRow(name, member.term, min(max(member.score, 0.0), 0.999), UNREVIEWED)
+            row = rows.get(same) or TermRow(name, member.term, min(member.score, 0.999), UNREVIEWED)
             aliases = tuple(alias for alias in member.aliases if key(alias) not in barred)
             rows[same] = replace(row, aliases=aliases, evidence=member.evidence, mentions=member.mentions)
         return iter(rows.values())
@@ -142,57 +125,6 @@ class Contents:
         found = (hit for name in (row.term, *row.aliases) for hit in hits(self.db, [name], self._within))
         hit = next(found, None)
         return replace(row, evidence=hit.evidence if hit else (), mentions=hit.mentions if hit else ())
-
-    def _extracted(self, learned: "dict[str, Slot]") -> list[FactRow]:
-        done, total = sources.extraction_progress(self.db)
-        if done < total and (done or self._relations):
-            log.warning(
-                f"`seedset extract` has read {done:,} of {total:,} documents. Run it to export all their facts."
-            )
-        if not done:
-            return []
-        from seedset.facts.decisions import Decisions
-        from seedset.facts.extraction import extract
-        from seedset.facts.slots import SLOTS
-
-        decisions, slots = Decisions(self.db), {**SLOTS, **learned}
-        rows = []
-        for fact in extract(self.db, self._relations, read=False, only=self._within):
-            verdicts = (
-                decisions.verdict(fact.subject, slots[fact.slot], name) for name in (fact.object, fact.normalized)
-            )
-            status = _STATUS_OF[next((verdict for verdict in verdicts if verdict is not None), None)]
-            said = fact.subject, fact.subject_type, fact.slot, fact.object, fact.normalized, fact.type
-            rows.append(FactRow(*said, fact.confidence, status, fact.support, fact.rival, fact.evidence))
-        return rows
-
-    def _pairs(self, slots: "list[Slot]") -> Iterator[FactRow]:
-        from seedset.facts.decisions import Decisions
-        from seedset.facts.finders import ANY
-
-        decisions = Decisions(self.db)
-        docs = self._within and {name for source in self._within for name in sources.names(self.db, source)}
-        for slot in slots:
-            relation = stored.get_relation(self.db, slot.name)
-            for pair in relation.results if relation else ():
-                subject, object_ = (decisions.main_name(pair[role]) for role in ("subject", "object"))
-                verdict = decisions.verdict(subject, slot, object_)
-                evidence = tuple(Evidence(**span) for span in pair["evidence"] if not docs or span["doc"] in docs)
-                if evidence:
-                    said = subject, ANY, slot.name, pair["object"], object_, ANY
-                    confidence = pair["confidence"] if verdict is None else float(verdict)
-                    yield FactRow(*said, confidence, _STATUS_OF[verdict], pair["support"], False, evidence)
-
-    def _rejected(self, slots: "list[Slot]") -> Iterator[FactRow]:
-        """Nothing is kept of a rejected fact but the decision."""
-        from seedset.facts.finders import ANY
-        from seedset.facts.slots import SLOTS
-
-        forward = {s.relation.name: s.name for s in SLOTS.values() if not s.reverse and s.level in (None, "specific")}
-        wanted = {slot.relation.name for slot in slots}
-        for subject, relation, object_, accepted in stored.decisions(self.db):
-            if not accepted and not self._within and (not wanted or relation in wanted):
-                yield FactRow(subject, ANY, forward.get(relation, relation), object_, object_, ANY, 0.0, REJECTED)
 
 
 def _names(given: Names) -> list[str]:

@@ -96,7 +96,7 @@ class Tagger:
 
 def _spellings(row: TermRow) -> set[str]:
     """The term and its aliases, with either apostrophe, and the regular plural of a lower-case noun."""
-    names = [regex.sub(r"(?<=^\p{L})\.$", "", name) for name in (row.term, *row.aliases)]  # `C.` ended a sentence.
+    names = [row.term, *row.aliases]
     if regex.search(r"\b\p{Ll}{2,}[a-rt-z]$", row.term):
         names.append(regex.sub(r"(?<=[^aeiou])y$", "ie", row.term) + "e" * row.term.endswith(("ch", "sh", "x")) + "s")
     return {regex.sub("['’]", mark, name) for name, mark in product(names, "'’")}

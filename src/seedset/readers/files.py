@@ -52,10 +52,10 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, place: Path | str) -> str:
-    from chardet import detect
+    from chardet import EncodingEra, detect
 
-    encoding = detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
-    if encoding is None:
+    found = detect(data, encoding_era=EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True)
+    if (encoding := found["encoding"]) is None:
         raise Unreadable(place, "not text", "Save it as UTF-8.")
     return data.decode(encoding, "replace")
 

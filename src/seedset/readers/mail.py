@@ -32,7 +32,7 @@ def messages(mailbox: Part) -> Iterator[Part]:
         if data := message.getvalue().strip():
             yield mailbox.inner(f":{number}", partial(io.BytesIO, data), ".eml")
 
-    for line in mailbox.lines():
+    for line in (line for chunk in mailbox.lines() for line in chunk.splitlines(keepends=True)):
         if MAILBOX_LINE.match(line):
             yield from finished()
             number, message = number + bool(message.getvalue().strip()), io.BytesIO()

@@ -89,13 +89,13 @@ class _Parser:
         fatal: dict[int, str] = {}  # by the number of the part, in the order of reading
         delivered = 0
         while True:
-            inside, received = [0], 0
+            inside, received = [(0, 0)], 0  # each open part, and how many replies came before it
             while (line := replies.readline()).endswith(b"\n"):
                 kind, *values = json.loads(line)
                 if kind == "end":
                     return
                 if kind == "enter":
-                    inside.append(values[0])
+                    inside.append((values[0], received))
                 elif kind == "leave":
                     inside.pop()
                 elif (received := received + 1) > delivered:
@@ -105,10 +105,11 @@ class _Parser:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(1)
             reason = "took too long" if self.stop() == _TIMED_OUT else "crashed its parser"
-            if inside[-1] == 0 or inside[-1] in fatal:
+            part, delivered = inside[-1]
+            if part == 0 or part in fatal:
                 yield _fatal(path.as_posix(), reason)
                 return
-            fatal[inside[-1]] = reason
+            fatal = {earlier: why for earlier, why in fatal.items() if earlier < part} | {part: reason}
             replies = self._ask(path, fatal)
 
 

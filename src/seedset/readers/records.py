@@ -59,8 +59,8 @@ def _from_record(
 
 
 def _missing(value: Any) -> bool:
-    """NaN, or pandas' NA."""
-    return (isinstance(value, float) and value != value) or type(value).__name__ in ("NAType", "NaTType")
+    """NaN, pandas' NA, or bytes such as a picture."""
+    return (isinstance(value, float) and value != value) or type(value).__name__ in ("NAType", "NaTType", "bytes")
 
 
 def _numbered(part: Part, name: str, records: Iterable[tuple[int, Any]]) -> Found:

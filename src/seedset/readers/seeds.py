@@ -1,6 +1,7 @@
 """What a user knows of a list: some members, and perhaps some terms that are not."""
 
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -42,9 +43,11 @@ def tidy(terms: Terms) -> tuple[str, ...]:
 
 
 def _read(path: Path) -> dict[str, list[str]]:
-    """A list's name may be typed in any case; its first spelling stands."""
-    names: dict[str, str] = {}
+    """A list's name may be typed in any case. Its commonest spelling stands, or else the lower-case one."""
+    names: defaultdict[str, Counter[str]] = defaultdict(Counter)
     lists = defaultdict(list)
     for row in read_table(path, ["list", "term"]):
-        lists[names.setdefault(row["list"].casefold(), row["list"])].append(row["term"])
-    return lists
+        name = unicodedata.normalize("NFKC", row["list"]).rstrip(".:") or row["list"]
+        names[name.casefold()][name] += 1
+        lists[name.casefold()].append(row["term"])
+    return {max(seen, key=lambda name: (seen[name], name)): lists[same] for same, seen in names.items()}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from seedset.errors import SeedsetError
+from seedset.errors import SeedsetError, unknown
 from seedset.results import Evidence
 from seedset.store.database import Database
 from seedset.store.documents import UNDER, bounds
@@ -73,6 +73,10 @@ def names(db: Database, source: int) -> list[str]:
 def names_like(db: Database, part: str, limit: int) -> list[str]:
     sql = "SELECT name FROM documents WHERE instr(lower(name), lower(?)) ORDER BY name LIMIT ?"
     return [name for (name,) in db.execute(sql, part, limit)]
+
+
+def no_such_document(db: Database, doc: str) -> SeedsetError:
+    return unknown("document", doc, names_like(db, Path(doc).stem, 20) or names_like(db, "", 5000))
 
 
 def containing(db: Database, phrase: str, limit: int = -1) -> list[int]:
