@@ -80,9 +80,8 @@ def main():
         return
     rows = {case: compare(args.data / "cases" / case) for case in CASES}
     rows["mean"] = [mean(column) for column in zip(*rows.values(), strict=True)]
-    print(
-        "| Case | Right, no re-ranking | Right, with feedback | At most | Wrong suggestions cut |\n|---|---|---|---|---|"
-    )
+    print("| Case | Right, no re-ranking | Right, with feedback | At most | Wrong suggestions cut |")
+    print("|---|---|---|---|---|")
     for case, (plain, taught, most) in rows.items():
         print(f"| {case} | {plain:.1f} | {taught:.1f} | {most:.1f} | {(taught - plain) / (ANSWERS - plain):.0%} |")
 

@@ -3,11 +3,11 @@ import pytest
 from seedset import SeedsetError, Workspace
 from seedset.store import sources
 
-DRUGS = set(
-    "aspirin ibuprofen naproxen diclofenac paracetamol morphine codeine oxycodone fentanyl naloxone laudanum penicillin "
-    "streptomycin isoniazid rifampicin amoxicillin doxycycline erythromycin ciprofloxacin quinine chloroquine "
-    "artemisinin mefloquine insulin metformin lisinopril amlodipine salbutamol carbamazepine warfarin heparin".split()
-)
+DRUGS = """
+amlodipine amoxicillin artemisinin aspirin carbamazepine chloroquine ciprofloxacin codeine diclofenac doxycycline
+erythromycin fentanyl heparin ibuprofen insulin isoniazid laudanum lisinopril mefloquine metformin morphine naloxone
+naproxen oxycodone paracetamol penicillin quinine rifampicin salbutamol streptomycin warfarin
+"""
 SEEDS = ["aspirin", "quinine", "penicillin"]
 
 
@@ -16,7 +16,7 @@ def terms(results):
 
 
 def share_of_drugs(results):
-    return sum(term.lower() in DRUGS for term in terms(results)) / len(results)
+    return sum(term.lower() in DRUGS.split() for term in terms(results)) / len(results)
 
 
 def test_seeds_grow_into_their_kind_with_exact_evidence(sample):
@@ -110,6 +110,23 @@ def test_spellings_of_one_thing_are_one_result(workspace_of):
     assert {board.term, *board.aliases} >= {"HDB", "H.D.B.", "Harbour Dredging Board"}
     assert "It" not in terms(found)
     assert "Norvale Chemicals" in terms(found)
+
+
+def test_a_rejected_pattern_stops_supporting_terms(workspace_of):
+    ws = workspace_of("We sell oak. We sell pine. We sell hats. They felled oak. They felled pine. They felled birch.")
+    before = {row.term: row for row in ws.grow("wood", ["oak"], top=3)}
+    assert "sell @ENTITY" in before["hats"].patterns or "we sell @ENTITY" in before["hats"].patterns
+    ws.reject("wood", patterns=["sell @ENTITY"])
+    after = {row.term: row for row in ws.grow("wood", top=3)}
+    assert next(iter(after)) == "birch" and after["pine"].score < before["pine"].score
+    assert not any("sell" in pattern for row in after.values() for pattern in row.patterns)
+
+
+def test_a_closed_list_is_not_crowded_out_by_phrases_that_hold_a_seed(workspace_of, monkeypatch):
+    monkeypatch.setattr("seedset.lists.grower.SHORTLIST", 10)
+    phrases = " ".join(f"They made sodium {word}." for word in DRUGS.split())
+    ws = workspace_of(phrases, "It holds sodium, tin and lead. It lacks lead, xenon and zinc.")
+    assert {"tin", "lead"} <= set(terms(ws.grow("element", ["sodium"], top=4)))
 
 
 def test_one_term_in_two_lists_is_shown(workspace_of, caplog):

@@ -31,7 +31,8 @@ def spotted(text):
         ),
         ("Supplier: Norvale\r\nChemicals shipped it.", ["Norvale\r\nChemicals"]),
         (
-            "Der Arzt gab ihr gestern Aspirin gegen das Fieber, und sie nahm später noch etwas ibuprofeno dazu, weil es ihr am Abend nicht besser ging.",
+            "Der Arzt gab ihr gestern Aspirin gegen das Fieber, "
+            "und sie nahm später noch etwas ibuprofeno dazu, weil es ihr am Abend nicht besser ging.",
             ["Aspirin", "Fieber", "ibuprofeno"],
         ),
     ],

@@ -3,10 +3,10 @@
 import io
 import logging
 import sys
-from importlib import import_module
 
 import typer
 
+from seedset.cli import classifiers, demo, documents, exports, facts, lists, pretrain, review, score
 from seedset.cli.common import note
 from seedset.errors import SeedsetError, log
 
@@ -16,13 +16,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]},
 )
-for _name in ("demo", "documents", "lists", "facts", "classifiers", "pretrain", "score", "review", "exports"):
-    try:
-        app.add_typer(import_module(f"seedset.cli.{_name}").app)
-    except ModuleNotFoundError as _error:
-        if _error.name != f"seedset.cli.{_name}":
-            raise
+for _module in (demo, documents, lists, facts, review, exports, classifiers, pretrain, score):
+    app.add_typer(_module.app)
 
 
 class _Notes(logging.Handler):

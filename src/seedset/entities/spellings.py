@@ -9,7 +9,7 @@ _NOISE = re.compile(r"[\s\-‐-―_.,'’`\"“”!?:/()\u0300-\u036f\u00ad]+")
 _ARTICLE = re.compile(r"the\s+(?=\S)", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=\w\w)(?:ies|(?<=ss|ch|sh)es|(?<=x)es|(?<=[^sui'’])s)$")
 _ACRONYM = re.compile(r"((?:[A-Z]\.?){1,4})s?")
-_SMALL_WORDS = frozenset("of the and for in on de la to".split())
+_SMALL_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "de", "la", "to"])
 
 
 def fold(term: str) -> str:

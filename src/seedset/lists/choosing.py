@@ -34,7 +34,7 @@ class Things:
         self._spans: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # by source
 
     def choose(self, seeds: np.ndarray, negatives: np.ndarray, ranked: np.ndarray, top: int | None) -> list[list[int]]:
-        """The first `top` new things, each as its rows, best first. Other spellings of what the user gave are not new."""
+        """The first `top` new things, each as its rows, best first. Other spellings of the user's terms are not new."""
         for row in seeds.tolist():
             self._claim(row)
         for row in negatives.tolist():
@@ -83,7 +83,7 @@ class Things:
         return zip(self.terms.source[mentions].tolist(), start.tolist(), end.tolist(), strict=True)
 
     def _is_other_boundary(self, row: int) -> bool:
-        """Whether a term is a rare phrase around a thing already chosen, or most of its mentions overlap such things."""
+        """Whether a term is a rare phrase around a thing already chosen, or its mentions mostly overlap such things."""
         words = self.terms.names[row].replace("-", " ").split()
         if self.terms.counts[row] == 1 and not self._named[row]:
             inner = (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2) if b - a > 1)

@@ -25,13 +25,21 @@ WEIGHTS = {
     "kind by name": 2.0,
     "kind by context": 0.7,
     "graph": 0.3,
-    "patterns": 0.3,
+    "patterns": 1.0,
     "surroundings": 0.3,
     "words": 0.6,
-    "letters": 0.4,
+    "letters": 0.8,
     "shape": 0.15,
 }
-SCHEDULE = Schedule(rounds=(10, 30, 60), ridge=0.7, guess_weight=0.3, rivalry=0.1, centrality=0.4, midpoint=0.55)
+SCHEDULE = Schedule(
+    rounds=(10, 30, 60, 120, 200),
+    ridge=0.3,
+    guess_weight=0.3,
+    rivalry=0.1,
+    centrality=0.45,
+    midpoint=0.5,
+    least_guess=0.45,
+)
 _BACKGROUND = 300
 
 
@@ -46,7 +54,7 @@ def grow_graph(
     vectors: Path | str | None = None,
     checkpoint: Path | str | None = None,
 ) -> Results[Member]:
-    """Grow lists, given as a mapping or a `list,term` file, on a graph or a file of its links. It needs no workspace."""
+    """Grow lists, given as a mapping or a `list,term` file, on a graph or a file of links, with no workspace."""
     options = Options(top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None)
     wanted = gather_seeds(seeds, negatives)
     graph = graph if isinstance(graph, Graph) else read_graph(Path(graph))
@@ -83,7 +91,7 @@ class GraphGrower:
         if trained_for(encoder):  # The shipped graph encoder was trained on the same encoder's vectors.
             views["graph"] = self._coarse = centred(embed(graph, vectors, encoder))
         self._kernel = Kernel(views | {"letters": letters_view(graph.entities)}, WEIGHTS)
-        self._prior = 0.01 * np.log1p(graph.links.sum(1))[:, None]
+        self._prior = 0.03 * np.log1p(graph.links.sum(1))[:, None]
         self._background = best(scramble(np.arange(len(graph.entities))) / 2.0**64, _BACKGROUND)
 
     def rank(self, members: Sequence[np.ndarray], negatives: Sequence[np.ndarray]) -> list[Ranking]:

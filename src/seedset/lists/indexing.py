@@ -74,7 +74,8 @@ def _count(segments: Iterator[Segment]) -> tuple[np.ndarray, np.ndarray, np.ndar
         in_sources = np.sort(segment.text * len(keys) + term)
         in_sources = in_sources[np.diff(in_sources, prepend=-1) > 0] % max(len(keys), 1)
         whole = (segment.kind & NAME > 0) * 2 + (segment.kind & (CAPITALS | PHRASE) > 0) + (segment.series > 0)
-        columns = [np.bincount(*args, minlength=len(keys)) for args in ((term,), (in_sources,), (term, whole))]
+        summed = (term, None), (in_sources, None), (term, whole)
+        columns = [np.bincount(terms, weights, len(keys)) for terms, weights in summed]
         tallies.append((keys, np.array(columns, np.int32)))
         if sum(len(keys) for keys, _ in tallies[1:]) > max(len(tallies[0][0]), 4_000_000):
             tallies = [_add_up(tallies)]

@@ -32,7 +32,9 @@ class Member:
     @classmethod
     def from_dict(cls, record: dict[str, Any]) -> Member:
         spans = {name: tuple(Evidence(**span) for span in record[name]) for name in ("evidence", "mentions")}
-        return cls(**{name: tuple(v) if isinstance(v, list) else v for name, v in record.items()} | spans)
+        values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in record.items()}
+        values.update(spans)
+        return cls(**values)
 
     def cells(self) -> dict[str, str]:
         term = self.term + (f" (also in {', '.join(self.also_in)})" if self.also_in else "")

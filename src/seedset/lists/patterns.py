@@ -17,7 +17,7 @@ _BITS = 20  # for one word of a pattern's code
 
 @dataclass(frozen=True)
 class Contexts:
-    """Windows of words, and the terms that occur in each. A graph's patterns and a corpus's mentions both give these."""
+    """Windows of words, and the terms that occur in each. Both a graph's patterns and a corpus give these."""
 
     words: list[str]
     windows: np.ndarray  # [window, 2 * WINDOW]
@@ -43,7 +43,7 @@ class Contexts:
         return cls(list(ids), np.array(windows, np.int32), graph.links)
 
     def codes(self, shapes: Sequence[Shape]) -> np.ndarray:
-        """[window, shape]: a number for its pattern of each shape, or -1 if that has a rare word or runs past an edge."""
+        """[window, shape]: a number for its pattern of each shape, or -1 if that has a rare word or passes an edge."""
         codes = np.empty((len(self.windows), len(shapes)), np.int64)
         for column, (left, right) in enumerate(shapes):
             words = self.windows[:, WINDOW - left : WINDOW + right]

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 from seedset.models.encoder import unit
 
-View = np.ndarray | sparse.csr_array  # [term, feature], with rows of length 1
+View: TypeAlias = np.ndarray | sparse.csr_array  # [term, feature], with rows of length 1
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Schedule:
     centrality: float  # how much nearness to a list's centre counts, beside the regression
     midpoint: float  # the raw score at which a term is as likely in a list as out of it
     background_weight: float = 0.05  # of a random term, taken to be in no list
+    least_guess: float = 0.2  # as a share of the list's best score
     memory: float = 0.3  # how much of the last round's scores carry over, which slows drift
 
 
@@ -63,7 +65,7 @@ class Kernel:
         rows = [block[labels.terms] for block in self._blocks]
         inverse = solve(rows, ridge / labels.weights)
         dual = inverse @ labels.targets
-        scores = sum(block @ (part.T @ dual) for block, part in zip(self._blocks, rows, strict=True))
+        scores = np.add(*(block @ (part.T @ dual) for block, part in zip(self._blocks, rows, strict=True)))
         scores[labels.terms] = labels.targets - dual / np.diag(inverse)[:, None]
         return scores
 
@@ -115,7 +117,9 @@ def self_train(
         ranked = average + prior
         open_ = np.where(ranked == ranked.max(1, keepdims=True), ranked, 0)
         open_[known.terms] = 0
-        guesses = [best(column, min(size, np.count_nonzero(column > 0.2 * column.max()))) for column in open_.T]
+        guesses = [
+            best(column, min(size, int(np.sum(column > schedule.least_guess * column.max())))) for column in open_.T
+        ]
     return 0.5 + 0.5 * np.tanh((ranked - schedule.midpoint) / 0.4)
 
 

@@ -14,6 +14,7 @@ from seedset.entities.spellings import abbreviates, initials, key, key_hash
 from seedset.text.terms import NO_TYPE, PHRASE, Spans, spot
 from seedset.text.tokens import Tokens, tokenize
 
+_OF_MENTIONS = ("size", "start", "length", "kind", "name_type", "series", "long_form")
 _INITIAL = re.compile(r" ?\w\.")
 _DIGITS = str.maketrans("123456789", "000000000")
 
@@ -46,22 +47,20 @@ class Segment(Packed):
     def only(self, hashes: Collection[str]) -> "Segment":
         """The segment with nothing left of the texts that are not among these."""
         texts = np.array([found in hashes for found in self.hashes])
-        sizes = np.diff(self.token_ends.astype(np.int64), prepend=1)
+        sizes = np.diff(np.r_[1, self.token_ends]).astype(np.int64)
         tokens, mentions = np.r_[True, np.repeat(texts, sizes)], texts[self.text]
         words, word = np.unique(self.tokens[tokens], return_inverse=True)
         spellings, spelling = np.unique(self.spelling[mentions], return_inverse=True)
         return Segment(
-            [found for found in self.hashes if found in hashes],
-            [self.words[at] for at in words],
-            1 + sizes[texts].cumsum(),
-            narrow(word),
-            self.keys[spellings],
-            self.spellings[spellings],
-            narrow(spelling),
-            narrow(tokens.cumsum()[self.first[mentions]] - 1),
-            *(column[mentions] for column in (self.size, self.start, self.length, self.kind, self.name_type)),
-            self.series[mentions],
-            self.long_form[mentions],
+            hashes=[found for found in self.hashes if found in hashes],
+            words=[self.words[at] for at in words],
+            token_ends=1 + sizes[texts].cumsum(),
+            tokens=narrow(word),
+            keys=self.keys[spellings],
+            spellings=self.spellings[spellings],
+            spelling=narrow(spelling),
+            first=narrow(tokens.cumsum()[self.first[mentions]] - 1),
+            **{name: getattr(self, name)[mentions] for name in _OF_MENTIONS},
         )
 
 
@@ -93,25 +92,29 @@ def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
     word_ids: defaultdict[str, int] = defaultdict(count().__next__)
     words = narrow(np.array([word_ids[form.lstrip().lower().translate(_DIGITS)] for form in tokens.forms]))
     return Segment(
-        list(texts),
-        list(word_ids),
-        tokens.text.searchsorted(np.arange(len(bodies)), "right"),
-        words[tokens.form],
-        np.fromiter(map(key_hash, spellings), np.uint64, len(spellings)),
-        np.fromiter(map(xxh32_intdigest, map(str.encode, spellings)), np.uint32, len(spellings)),
-        *map(narrow, (spelling, spans.first, spans.stop - spans.first, start, end - start)),
-        spans.kind,
-        spans.name_type,
-        narrow(np.where(spans.series, spans.first - spans.series + 1, 0)),
-        narrow(_long_forms(tokens, spans, spelling, spellings)),
+        hashes=list(texts),
+        words=list(word_ids),
+        token_ends=tokens.text.searchsorted(np.arange(len(bodies)), "right"),
+        tokens=words[tokens.form],
+        keys=np.fromiter(map(key_hash, spellings), np.uint64, len(spellings)),
+        spellings=np.fromiter(map(xxh32_intdigest, map(str.encode, spellings)), np.uint32, len(spellings)),
+        spelling=narrow(spelling),
+        first=narrow(spans.first),
+        size=narrow(spans.stop - spans.first),
+        start=narrow(start),
+        length=narrow(end - start),
+        kind=spans.kind,
+        name_type=spans.name_type,
+        series=narrow(np.where(spans.series, spans.first - spans.series + 1, 0)),
+        long_form=narrow(_long_forms(tokens, spans, spelling, spellings)),
     )
 
 
 def _long_forms(tokens: Tokens, spans: Spans, spelling: np.ndarray, spellings: list[str]) -> np.ndarray:
     """Definitions like `Harbour Dredging Board (HDB)`: the long form has those initials, or else is the shortest."""
-    opening, closing = (tokens.where(lambda form, marks=marks: form.lstrip() in marks) for marks in ({"("}, {*");,"}))
+    opening, closing = (tokens.where(re.compile(marks).fullmatch) for marks in (r" ?\(", " ?[);,]"))
     distances = np.zeros(len(spelling), np.int64)
-    for mention in np.flatnonzero(opening[spans.first - 1] & closing[spans.stop]):
+    for mention in np.flatnonzero(opening[spans.first - 1] & closing[spans.stop]).tolist():
         short = spellings[spelling[mention]]
         if 2 <= len(short) <= 10 and re.fullmatch(r"\S*[A-Z]\S*[A-Z\d]\S*", short):
             near = np.arange(max(mention - 40, 0), mention)

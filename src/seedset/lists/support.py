@@ -17,7 +17,7 @@ _REACH = 300  # characters of a sentence on either side of its mention
 
 
 def strengths(links: sparse.csr_array, members: np.ndarray) -> np.ndarray:
-    """[pattern]: how well each marks a list, by RlogF (Riloff 1996). One that a single member has is next to nothing."""
+    """[pattern]: how well each marks a list, by RlogF (Riloff 1996). One that a single member has counts little."""
     matched = links.astype(bool)
     hits = matched[members].sum(0)
     return hits / np.maximum(matched.sum(0), 1) * np.log2(np.maximum(hits, 1.01))
@@ -46,7 +46,7 @@ class Support:
         return tuple(self._contexts.spell(int(self._codes[at])) for at in strongest(self._links, self._strength, row))
 
     def mentions(self, rows: Sequence[int]) -> list[tuple[Source, Evidence]]:
-        """The most telling mentions of a thing: first one that is spelled as its name, then others from other sources."""
+        """The most telling mentions of a thing: first one spelled as its name, then others from other sources."""
         places = self.terms.mentions(np.array(rows))
         places = places[np.argsort(-self._telling[places], kind="stable")]
         name = self.terms.names[rows[0]]

@@ -34,9 +34,9 @@ _SMALL_WORDS = {
     **{mark: mark for mark in "():"},
 }
 _LETTER_OF = {word: letter for letter, words in _SMALL_WORDS.items() for word in words.split()}
-_ENGLISH = frozenset("the of and to is was for with that it by are were from this has have be or he she they".split())
-_QUANTIFIERS = frozenset(
-    "other such many several various same few own more most certain numerous including following".split()
+_ENGLISH = re.compile(r" ?(the|of|and|to|is|was|for|with|that|it|by|are|were|from|this|has|have|be|or|s?he|they)", re.I)
+_QUANTIFIER = re.compile(
+    r" ?(other|such|many|several|various|same|few|own|more|most|certain|numerous|including|following)", re.I
 )
 
 _RUN = r"C(?:-[CNAVGDYx]|s?C){0,24}"
@@ -100,7 +100,7 @@ def _matches(rule: re.Pattern[str], line: str) -> np.ndarray:
 def _is_english(tokens: Tokens) -> np.ndarray:
     """Whether each token's text is English, which is all that the tagger knows. A very short text is taken to be."""
     texts = tokens.text + 1
-    common = np.bincount(texts, tokens.where(lambda form: form.lstrip().lower() in _ENGLISH))
+    common = np.bincount(texts, tokens.where(_ENGLISH.fullmatch))
     return (common >= 0.04 * (np.bincount(texts) - 20))[texts]
 
 
@@ -125,7 +125,7 @@ def _letters(tokens: Tokens, tags: tagger.Tags, english: np.ndarray) -> np.ndarr
     letters[(letters == ord("C")) & opens & np.where(english, common, np.roll(letters, -1) != ord("C"))] = ord("x")
     letters[(letters == ord("C")) & tokens.where(lambda form: re.fullmatch(r" ?I(['’]\w+)?", form)) & common] = ord("x")
 
-    words = (letters == ord("x")) & ~tokens.where(lambda form: form.lstrip().lower() in _QUANTIFIERS)
+    words = (letters == ord("x")) & ~tokens.where(_QUANTIFIER.fullmatch)
     letters[words & english] = np.array(_codes("xNNAVGx"), np.uint8)[tags.part[words & english]]
     letters[words & ~english & tokens.where(lambda form: len(form.strip().encode()) > 3)] = ord("N")
     return letters
