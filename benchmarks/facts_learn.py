@@ -67,10 +67,8 @@ def main() -> None:
             runs = [(name, draw) for name in SAYS for draw in range(draws)]
             found = [marks(workspace, n, gold[n], draw, says=SAYS[n] if says else None, **options) for n, draw in runs]
             confidence, right = np.array([mark for some in found for mark in some]).reshape(-1, 2).T
-            print(
-                f"{title:32} precision {right.sum() / TOP / len(runs):.3f}  mean confidence {confidence.sum() / max(len(confidence), 1):.3f}",
-                flush=True,
-            )
+            precision, sure = right.sum() / TOP / len(runs), confidence.sum() / max(len(confidence), 1)
+            print(f"{title:32} precision {precision:.3f}  mean confidence {sure:.3f}", flush=True)
 
         report("examples")
         with patch.dict(prototypes.WEIGHTS, pair=0):

@@ -32,7 +32,6 @@ RELATIONS = (
 )
 FOLDS = 5
 SHRINK = 0.4  # how far a relation's own bias may stray from the common one
-LEAST_PRECISION = 0.7
 
 
 class Judged(NamedTuple):
@@ -113,7 +112,7 @@ def main() -> None:
     for threshold in np.arange(0.3, 0.56, 0.05).round(2).tolist():
         given = right[documents & (chances >= threshold)]
         f1 = 2 * given.sum() / (len(given) + total)
-        merit[threshold] = min(given.mean(), LEAST_PRECISION), f1
+        merit[threshold] = f1
         print(f"threshold {threshold:.2f}: precision {given.mean():.3f}, recall {given.sum() / total:.3f}, F1 {f1:.3f}")
     shown = chances >= 0.1
     error = calibration_error(chances[shown], right[shown])

@@ -75,6 +75,14 @@ def test_an_acronym_that_one_document_gives_finds_another(holding):
     assert objects(workspace.ask("Harbour Dredging Board", "date_founded")) == ["1902"]
 
 
+def test_a_heading_that_names_two_firms_does_not_make_them_one(holding):
+    text = "# Bayer and Pfizer\n\nBayer is a German company. It was founded in 1863.\n\nPfizer was founded in 1849."
+    text += " It is based in New York."
+    workspace = holding(a=text)
+    assert [objects(workspace.ask(name, "date_founded")) for name in ("Bayer", "Pfizer")] == [["1863"], ["1849"]]
+    assert objects(workspace.ask("New York", "headquarters_in_city")) == ["Pfizer"]
+
+
 def test_accents_need_not_be_typed(holding):
     assert objects(holding(a="José Müller was born in Lisbon.").ask("Jose Muller", "place_of_birth")) == ["Lisbon"]
 

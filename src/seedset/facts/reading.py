@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 ENCODER_WEIGHTS = WEIGHTS / "passages.safetensors"
 
-_VERSION = 3  # Raise it when the same weights would give another reading.
+_VERSION = 6  # Raise it when the same weights would give another reading.
 _LEAST_CHANCE = 0.004
 _WRITE_EVERY = 64
 _FORMS: dict[str, Form] = {"name": "name", "organisation": "nominal", "place": "nominal", "thing": "nominal"}

@@ -10,6 +10,7 @@ from seedset.text.dates import precedes
 
 _KINSHIP = ("parent", "spouse", "sibling", "other_family")
 _ONE_WAY = ("parent", "parent_organization", "founder", "member_of")
+_LIFE_EVENTS = ("date_of_birth", "date_of_death", "place_of_birth", "place_of_death")
 _SPANS = {"date_of_birth": "date_of_death", "date_founded": "date_dissolved"}
 _INFERRED = 0.9  # how often a rule holds when its premises do
 _PREMISE = 0.5
@@ -31,12 +32,15 @@ def sensible(statements: Iterable[Statement]) -> list[Statement]:
         if not any(_clash(statement, other) for other in rivals):
             kept.append(statement)
             about[statement.subject.id].append(statement)
+            about[statement.object.id].append(statement)
     return kept
 
 
 def _clash(new: Statement, old: Statement) -> bool:
     pair, other = (new.subject.id, new.object.id), (old.subject.id, old.object.id)
     if new.relation == old.relation:
+        if new.relation in _LIFE_EVENTS and pair[0] != other[0]:  # One sentence's death is seldom two people's.
+            return pair[1] == other[1] and new.evidence[0] == old.evidence[0] and new.confidence < old.confidence - 0.2
         return new.relation in _ONE_WAY and pair == other[::-1]
     if new.relation in _KINSHIP and old.relation in _KINSHIP:
         return set(pair) == set(other) and {new.relation, old.relation} != {"spouse", "other_family"}  # Cousins marry.

@@ -44,7 +44,7 @@ def _query(record: dict[str, Any], number: int, place: str) -> tac.EntryPoint:
     if not isinstance(slots, list) or not all(isinstance(slot, str) for slot in slots):
         raise Unreadable(place, "the slots are not a list of names", _EXAMPLE)
     key = text("id") or str(number)
-    return tac.EntryPoint(key, name, tuple(slots), text("type"), text("doc"), key)
+    return tac.EntryPoint(key, name, tuple(slots), (text("type") or "").strip(" .") or None, text("doc"), key)
 
 
 def read_pairs(path: Path) -> tuple[list[Pair], list[Pair]]:

@@ -1,7 +1,7 @@
 """A passage as word pieces, and the spans and pair features that the network takes with them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -84,7 +84,11 @@ class Pieces:
         firsts = np.flatnonzero(named & ~continues)
         lasts = np.flatnonzero(named & ~np.append(continues[1:], False))
         spans = [Span(int(words[a]), int(words[b + 1]) - 1) for a, b in zip(firsts, lasts, strict=True)]
-        return [span for span in self._mended(spans) if not _NO_NAME.fullmatch(self.text, *self.place(span))]
+        return [
+            span
+            for span in self._uncoordinated(self._mended(spans))
+            if not _NO_NAME.fullmatch(self.text, *self.place(span))
+        ]
 
     def _mended(self, spans: list[Span]) -> list[Span]:
         """No name ends in "of": it runs on into the next one, or else it ends a word sooner."""
@@ -99,6 +103,18 @@ class Pieces:
                 span = span._replace(last=mended.pop().last if runs_on else span.last - 1)
             mended.append(span)
         return mended[::-1]
+
+    def _uncoordinated(self, spans: list[Span]) -> Iterator[Span]:
+        """Split "Dorvex and Quillon" into two names where the passage also has each alone."""
+        alone = {self._between(span.first - 1, span.last + 1) for span in spans}
+        for span in spans:
+            for at in range(span.first + 1, span.last):
+                halves = {self._between(span.first - 1, at), self._between(at, span.last + 1)}
+                if halves <= alone and self._between(at - 1, at + 1) in ("and", "or", "&", "vs", "versus"):
+                    yield from (Span(span.first, at - 1), Span(at + 1, span.last))
+                    break
+            else:
+                yield span
 
     def _between(self, left: int, right: int) -> str:
         return self.text[self.ends[left] : self.starts[right]].strip()

@@ -121,6 +121,17 @@ def _centring(pieces: Pieces, spans: list[Span], entities: np.ndarray, people: l
     return favour
 
 
+def _last_subject(pieces: Pieces, spans: list[Span], at: int) -> int | None:
+    """The mention that opens the sentence before a span's, which "It" and "the company" usually go on about."""
+    before = pieces.sentence[spans[at].first] - 1
+    openers = (one for one in range(at) if pieces.sentence[spans[one].first] == before and _opens(pieces, spans[one]))
+    return next(openers, None)
+
+
+def _opens(pieces: Pieces, span: Span) -> bool:
+    return bool(pieces.shapes[span.first] % 2)
+
+
 def _entities(pieces: Pieces, spans: list[Span], scores: Scores) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Join each span to the earlier entity that most of its antecedents' odds are on, if that beats having none."""
     odds = np.exp(scores.antecedents.clamp(max=30).cpu().numpy().astype(float))
@@ -155,6 +166,8 @@ def _entities(pieces: Pieces, spans: list[Span], scores: Scores) -> tuple[np.nda
             if span.kind in ("he", "she"):
                 people = [other for other in range(at) if shares[entities[other], 0] > 0.5]
                 weights *= _centring(pieces, spans, entities, people, at)
+            elif (subject := _last_subject(pieces, spans, at)) is not None:
+                weights[entities[subject]] *= _SALIENT**2 if span.kind == "organisation" or _opens(pieces, span) else 1
         # "It" and "they" often stand for nothing that has a name, and the other anaphors seldom do.
         none = 1 if span.kind in ("name", "it", "they") else 0.1
         if at and weights.max() > none:

@@ -41,7 +41,7 @@ class Signs(NamedTuple):
     pattern: float  # the confidence of the pattern that matches, if any
     apart: bool  # The two entities share no sentence.
     crowded: bool
-    overruled: bool  # A pattern puts the pair in a rival relation.
+    overruled: bool  # A pattern puts the pair in a rival relation, or only an "and" makes them a couple.
     bias: float = 1
 
 
@@ -89,6 +89,8 @@ class DefaultValidator:
             overruled = key not in matched and any(
                 (one, other, r) in matched or (other, one, r) in matched for r in rivals
             )
+            listed = reading.text.endswith(" and ", 0, max(claim.subject.start, claim.object.start))
+            overruled |= claim.relation == "spouse" and listed and key not in matched
             pattern = claim.confidence if key in matched else 0
             yield (
                 claim,
