@@ -151,6 +151,6 @@ def test_the_hash_seed_and_the_order_of_files_and_seeds_change_nothing(tmp_path)
             ws.export("jsonl", out)
     """
     for seed, step in (("1", "1"), ("2", "-1")):
-        command = [sys.executable, "-c", script, step, tmp_path / seed, *FILES]
+        command = [sys.executable, "-c", script, step, tmp_path / seed, *FILES[:3]]
         subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes() != b""

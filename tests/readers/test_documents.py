@@ -128,6 +128,10 @@ def test_a_mails_charset_is_followed(read):
     assert read("a.eml", "Subject: Hi\nContent-Type: text/plain; charset=nonesuch\n\nMåløy") == {"a.eml": "Hi\n\nMåløy"}
 
 
+def test_a_malformed_header_does_not_cost_the_mail(read):
+    assert read("a.eml", 'To: "\nContent-Type: text/plain; name*\n\nOak.') == {"a.eml": "Oak."}
+
+
 def test_a_mailbox_gives_messages_once_and_their_attachments(read):
     first = EmailMessage()
     first["Subject"], first["From"] = "Prices", "Ada <ada@example.org>"

@@ -26,7 +26,7 @@ def write_patterns(contents: Contents, out: Path) -> None:
             any_case = len(words) > 1 or (len(owners) == len(CASES) and len(set(owners.values())) == 1)
             for case, row in {MIXED: owners[MIXED]}.items() if any_case else owners.items():
                 for tokens in _tokenizations(words):
-                    pattern = [part for token in tokens for part in (_LINE_BREAK, {"LOWER": token})][1:]
+                    pattern: list[Any] = [part for token in tokens for part in (_LINE_BREAK, {"LOWER": token})][1:]
                     pattern[0] = pattern[0] | ({} if any_case else _CASE_TESTS[case])
                     file.write(json.dumps({"label": row.list, "pattern": pattern, "id": row.term}) + "\n")
 

@@ -44,7 +44,7 @@ def write_csv(contents: Contents, out: Path) -> None:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(columns)
         for record in _records(contents):
-            sentence, mention = (next(iter(record.get(spans, ())), {}) for spans in ("evidence", "mentions"))
+            sentence, mention = ((record.get(spans) or [{}])[0] for spans in ("evidence", "mentions"))
             record |= sentence | {"evidence": sentence.get("text")}
             record |= {"term_start": mention.get("start"), "term_end": mention.get("end")}
             writer.writerow(_cell(record.get(column)) for column in columns)

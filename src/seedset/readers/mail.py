@@ -19,10 +19,8 @@ from seedset.readers.records import Document, document
 MAILBOX_LINE = re.compile(rb"From \S.*\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"^>(>*From )")
 _HEADERS = ("from", "to", "cc", "date", "subject", "message-id")
-# Taken as plain text, an address header can neither fail to parse nor be slow to.
-_POLICY = email.policy.default.clone(header_factory=HeaderRegistry())
-for _name in ("from", "to", "cc", "date", "message-id"):
-    _POLICY.header_factory.map_to_type(_name, _POLICY.header_factory.default_class)  # type: ignore[attr-defined]
+# Headers are taken as plain text, because the structured parsers fail on malformed ones.
+_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
 
 
 def messages(mailbox: Part) -> Iterator[Part]:

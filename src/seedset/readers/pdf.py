@@ -36,7 +36,8 @@ def rejoined(pages: Sequence[str]) -> str:
     """A line runs on unless it stops short of the margin. A word that a page break cut stays on its first page."""
     lines = [(number, line) for number, page in enumerate(pages) for line in _lines(page)]
     words = {word for _, line in lines for word in _WORD.findall(line.lower())}
-    pieces, page, previous = [], 0, ""
+    pieces: list[str] = []
+    page, previous = 0, ""
     for at, (number, line) in enumerate(lines):
         breaks, page, rest = "\f" * (number - page), number, line
         if previous.endswith("-") and previous[-2:-1].isalnum() and line[0].isalnum():

@@ -80,7 +80,7 @@ def _under_header(name: str, rows: Iterable[Row], is_header: IsHeader) -> Table 
 def _rows(text: str, separator: str, *, quoted: bool = True) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True, quoting=quoting)
     while True:
         number = reader.line_num + 1
