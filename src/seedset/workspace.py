@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,12 +18,14 @@ from seedset.store.database import Database
 
 if TYPE_CHECKING:
     from seedset.exports.exporting import Exported
-    from seedset.exports.tagging import Tagger
-    from seedset.facts.records import Answer, Query
+    from seedset.exports.tagging import Tag, Tagger
+    from seedset.facts.learning import Examples
+    from seedset.facts.records import Answer, Fact, Pair, Query
     from seedset.ingest import Added
     from seedset.lists.grower import Grower
     from seedset.readers.graphs import Graph
     from seedset.readers.records import Document
+    from seedset.reviewing import Decision
     from seedset.searching import Hit
 
 StrPath = str | os.PathLike[str]
@@ -138,9 +140,7 @@ class Workspace:
         from seedset.lists.growing import grow
         from seedset.lists.methods import Options
 
-        options = Options(
-            top, method, Path(vectors) if vectors else None, Path(checkpoint) if checkpoint else None, keep
-        )
+        options = Options(top, method, _path(vectors), _path(checkpoint), keep)
         given = gather_seeds(seeds, negatives)
         return grow(self.db, self.grower(), given, options)
 
@@ -194,7 +194,7 @@ class Workspace:
 
         reviewing.restore(self.db, name)
 
-    def decisions(self) -> Results:
+    def decisions(self) -> Results[Decision]:
         """All that people have accepted, rejected, merged and split."""
         from seedset import reviewing
 
@@ -213,7 +213,7 @@ class Workspace:
 
         return Tagger(Contents(self.db, lists=lists).terms)
 
-    def tag(self, text: str, *lists: str) -> Results:
+    def tag(self, text: str, *lists: str) -> Results[Tag]:
         """`tagger`, for one text."""
         return self.tagger(*lists)(text)
 
@@ -239,22 +239,42 @@ class Workspace:
 
         return self.ask_all([Query(id=name, name=name, slots=slots, type=type, doc=doc)], **options)
 
-    def ask_all(self, queries: Iterable[Query] | StrPath, **options: Any) -> Results[Answer]:
-        """`ask` for many queries at once, or for a file of them."""
+    def ask_all(
+        self,
+        queries: Iterable[Query] | StrPath,
+        *,
+        model: StrPath | None = None,
+        patterns: StrPath | None = None,
+        reverb: StrPath | None = None,
+        gazetteer: StrPath | None = None,
+        **options: Any,
+    ) -> Results[Answer]:
+        """`ask` for many queries, or a file of them. Other options are `method`, `threshold`, `top` and `passages`."""
         from seedset.facts import asking
 
         if isinstance(queries, str | os.PathLike):
-            queries = asking.load_queries(Path(queries))
+            queries = asking.load_queries(Path(queries).expanduser())
+        options.update(model=_path(model), patterns=_path(patterns), reverb=_path(reverb), gazetteer=_path(gazetteer))
         return asking.ask(self.db, list(queries), **options)
 
-    def learn(self, relation: str, examples: Any = (), **options: Any) -> Results:
-        """Find pairs in a relation of your own, from example pairs, a sentence (`says`), or both."""
+    def learn(
+        self, relation: str, examples: Examples = (), *, says: str | None = None, **options: Any
+    ) -> Results[Pair]:
+        """Find pairs in a relation of your own, from example pairs, a sentence, or both.
+
+        Other options are `negatives`, `subject` and `object` (lists), `top`, `passages` and `method`.
+        """
         from seedset.facts import learning
 
-        return learning.learn(self.db, relation, examples, **options)
+        return learning.learn(self.db, relation, examples, says=says, **options)
 
-    def extract(self, slots: Sequence[str] = (), **options: Any) -> Results:
-        """Every fact of these slots and relations in the workspace."""
+    def extract(self, slots: Terms = (), *, gazetteer: StrPath | None = None, **options: Any) -> Results[Fact]:
+        """Every fact of these slots and learned relations, or of all, with a confidence of at least `threshold`."""
         from seedset.facts import extraction
 
-        return extraction.extract(self.db, slots, **options)
+        chosen = [slots] if isinstance(slots, str) else list(slots)
+        return extraction.extract(self.db, chosen, gazetteer=_path(gazetteer), **options)
+
+
+def _path(path: StrPath | None) -> Path | None:
+    return Path(path).expanduser() if path else None

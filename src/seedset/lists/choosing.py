@@ -1,5 +1,6 @@
 """From ranked terms to results: one for each thing, however it is spelled and wherever its boundaries are drawn."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -11,6 +12,7 @@ from seedset.lists.index import Index
 from seedset.text.tagger import NAME_TYPES
 from seedset.text.terms import NAME
 
+_COMPANY_SUFFIX = re.compile(r"(?<=\w),? (Inc|Corp|Corporation|Ltd|Limited|LLC|plc|GmbH|AG)\.?$")
 _OVERLAP = 0.6
 _LOOK_AHEAD = 100  # terms past the last result that may be its other spellings
 
@@ -54,7 +56,7 @@ class Things:
     def _names(self, row: int) -> tuple[list[str], list[str]]:
         """The marks that tell an earlier thing to be this one, and those by which a later term is known as this."""
         name = self.terms.names[row]
-        full = self.long_forms.get(key(name), name)
+        full = _COMPANY_SUFFIX.sub("", self.long_forms.get(key(name), name))
         own, claims = [stem(full)], [stem(full)]
         if full.isupper():
             own.append(f"initials {key(full)}")
