@@ -132,6 +132,12 @@ def test_a_malformed_header_does_not_cost_the_mail(read):
     assert read("a.eml", 'To: "\nContent-Type: text/plain; name*\n\nOak.') == {"a.eml": "Oak."}
 
 
+def test_a_forwarded_mail_is_read_as_it_was_sent(read):
+    subject = " ".join(["Måløy"] * 30)
+    mail = f"Subject: Fwd\nContent-Type: message/rfc822\n\nSubject: {subject}\n\nOak."
+    assert read("a.eml", mail) == {"a.eml": "Fwd", "a.eml/1": f"{subject}\n\nOak."}
+
+
 def test_a_mailbox_gives_messages_once_and_their_attachments(read):
     first = EmailMessage()
     first["Subject"], first["From"] = "Prices", "Ada <ada@example.org>"

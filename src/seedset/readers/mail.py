@@ -20,7 +20,7 @@ MAILBOX_LINE = re.compile(rb"From \S.*\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"^>(>*From )")
 _HEADERS = ("from", "to", "cc", "date", "subject", "message-id")
 # Headers are taken as plain text, because the structured parsers fail on malformed ones.
-_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False))
+_POLICY = email.policy.default.clone(header_factory=HeaderRegistry(use_default_map=False), refold_source="none")
 
 
 def messages(mailbox: Part) -> Iterator[Part]:
