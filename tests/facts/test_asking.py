@@ -83,6 +83,11 @@ def test_a_heading_that_names_two_firms_does_not_make_them_one(holding):
     assert objects(workspace.ask("New York", "headquarters_in_city")) == ["Pfizer"]
 
 
+def test_a_denial_holds_for_the_subjects_mentions_in_other_sentences(holding):
+    workspace = holding(a="Peter Vance is a chemist. Vance was not born in Leeds. He died of a stroke in 2019.")
+    assert "Leeds" not in objects(workspace.ask("Peter Vance", "place_of_birth", threshold=0))
+
+
 def test_accents_need_not_be_typed(holding):
     assert objects(holding(a="José Müller was born in Lisbon.").ask("Jose Muller", "place_of_birth")) == ["Lisbon"]
 

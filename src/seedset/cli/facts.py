@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -59,8 +59,8 @@ def ask(
         raise SeedsetError('Give either a name, as in `seedset ask "Ada Lovelace"`, or --queries FILE.')
     if (format := format.lower()) not in _FORMATS:
         raise unknown("format", format, _FORMATS)
-    options = {"method": method, "threshold": threshold, "top": top, "passages": passages}
-    files = {"model": model, "patterns": patterns, "reverb": reverb, "gazetteer": gazetteer}
+    options: dict[str, Any] = {"method": method, "threshold": threshold, "top": top, "passages": passages}
+    files: dict[str, Any] = {"model": model, "patterns": patterns, "reverb": reverb, "gazetteer": gazetteer}
     with Workspace(workspace) as opened:
         if queries:
             answers = opened.ask_all(queries, **options, **files)

@@ -44,7 +44,9 @@ def sightings(db: Database, subject: str, object_: str) -> list[Sighting]:
             ones = [a for a in ones if not any(_within(a, b) for b in others)]
             others = [b for b in others if not any(_within(b, a) for a in ones)]
             if ones and others:
-                gap, first, second = min((max(a[0] - b[1], b[0] - a[1]), *sorted((a, b))) for a in ones for b in others)
+                gap, first, second = min(
+                    (max(a[0] - b[1], b[0] - a[1]), min(a, b), max(a, b)) for a in ones for b in others
+                )
                 start = max(first[0] - _AROUND, second[0] - _BETWEEN, 0)
                 words = frozenset(_WORD.findall(window.text[start : second[1] + _AROUND].lower())) - own
                 found.append(Sighting(window, ones + others, gap, words))

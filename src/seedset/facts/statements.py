@@ -117,7 +117,7 @@ class Account:
         found: list[Statement] = []
         for number, (reading, claims) in enumerate(zip(self.readings, self.claims, strict=True)):
             for claim in claims:
-                if claim.confidence >= least and _well_typed(claim) and not denied(reading, claim):
+                if claim.confidence >= least and _well_typed(claim) and not _denied(reading, claim):
                     found += self._stated(number, claim)
         return found + list(self._acronyms())
 
@@ -193,6 +193,18 @@ def same_thing(one: Thing, other: Thing) -> bool:
 def full_names(thing: Thing) -> list[str]:
     """The names that mean the thing outside its source too, which a surname alone does not."""
     return [name for name in thing.names if name == thing.name or thing.type != "per" or len(words(name)) > 1]
+
+
+def _denied(reading: Reading, claim: Claim) -> bool:
+    """A claim across sentences also falls if either sentence denies it of whoever stands in the absent one's place."""
+    variants = [claim]
+    if claim.subject.sentence != claim.object.sentence:
+        for mention in (m for m in reading.spans if m not in (claim.subject, claim.object)):
+            if mention.sentence == claim.object.sentence and mention.type == claim.subject.type:
+                variants.append(replace(claim, subject=mention))
+            elif mention.sentence == claim.subject.sentence and mention.type == claim.object.type:
+                variants.append(replace(claim, object=mention))
+    return any(denied(reading, variant) for variant in variants)
 
 
 def _in_passing(reading: Reading, mention: Mention, other: Mention, thing: Thing) -> bool:
