@@ -1,4 +1,4 @@
-"""Self-training with kernel ridge regression, solved in closed form over the sum of several views."""
+"""Ranking by kernel ridge regression that learns from its own best guesses."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

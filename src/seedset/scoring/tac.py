@@ -119,7 +119,7 @@ def _tally(points: list[EntryPoint], responses: list[Response], judged: list[Ass
 
 
 def _ground_truth(single: dict[str, list[bool]], judged: list[Assessment]) -> dict[str, Tallies]:
-    """Hop-1 classes count under every correct hop-0 class, whether or not the run found it."""
+    """Hop 1 has the classes of all right hop-0 answers, whether or not the run found it."""
     tallies: dict[str, Tallies] = {query: {(): _Tally(flags[0])} for query, flags in single.items()}
     for one in sorted((one for one in judged if one.correct and one.answer), key=lambda one: len(one.answer)):
         query = one.response.query if len(one.answer) == 1 else one.response.query.rpartition("_")[0]
