@@ -17,7 +17,7 @@ from seedset.facts.records import Answer, Fact
 
 
 def as_answers(case: Case, facts: list[Fact]) -> Iterator[Answer]:
-    """The facts that answer the one-hop queries, as a user would look them up by name."""
+    """The facts that answer the one-hop queries, as a user would look them up by any of a subject's names."""
     cited = defaultdict(list)
     for fact in facts:
         for doc in {span.doc for span in fact.evidence}:
@@ -25,7 +25,8 @@ def as_answers(case: Case, facts: list[Fact]) -> Iterator[Answer]:
     for query in (query for query in case.queries if len(query.slots) == 1):
         person = query.type == "per"
         for fact in cited[query.doc, query.slots[0]]:
-            if same_name(query.name, fact.subject, person=person) or shortens(query.name, fact.subject, person=person):
+            names = fact.subject, *fact.aliases
+            if any(match(query.name, name, person=person) for name in names for match in (same_name, shortens)):
                 said = fact.object, fact.normalized, fact.confidence, fact.evidence, fact.type, fact.evidence[0]
                 yield Answer(query.id, 0, query.name, fact.slot, *said)
 

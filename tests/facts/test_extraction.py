@@ -64,3 +64,9 @@ def test_an_interrupted_run_keeps_its_shards_and_resumes(holding, monkeypatch):
 
 def test_text_with_no_facts_or_only_numbers_is_read(holding):
     assert holding(a="...", b=" ".join(map(str, range(1500, 2300))), c="字" * 3000, d="\u200b").extract() == []
+
+
+def test_a_fact_carries_its_subjects_other_names(workspace_of):
+    ws = workspace_of("The Harbour Dredging Board (HDB) was founded in 1921. HDB is based in Bergen.")
+    (fact,) = ws.extract("date_founded")
+    assert "HDB" in fact.aliases and fact.subject.endswith("Harbour Dredging Board")

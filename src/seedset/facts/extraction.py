@@ -145,6 +145,7 @@ def _facts(slots: list[Slot], statements: list[Statement], decisions: Decisions,
                 statement = replace(statement, object=replace(object_, names=(*object_.names, names[object_.id])))
             about[name, statement.source if local else ""].append(statement)
         for (name, _), some in sorted(about.items()):
+            aliases = tuple(sorted({alias for statement in some for alias in statement.subject.names} - {name}))
             for thing, confidence, evidence, support, rival in fill(slot, some):
                 normalized = (
                     thing.name if slot.relation.name == "alternate_name" else names.get(thing.id, thing.normalized)
@@ -152,6 +153,6 @@ def _facts(slots: list[Slot], statements: list[Statement], decisions: Decisions,
                 mirrored = slot.relation.symmetric and not both_ways and (slot.name, normalized, name) in told
                 if name_key(normalized) != name_key(name) and not mirrored:
                     told.add((slot.name, name, normalized))
-                    said = thing.name, normalized, thing.type, confidence, support, rival, evidence
+                    said = thing.name, normalized, thing.type, confidence, support, rival, evidence, aliases
                     facts.append(Fact(name, some[0].subject.type, slot.name, *said))
     return iter(sorted(facts, key=lambda fact: (fact.subject.casefold(), fact.subject, fact.slot)))

@@ -104,6 +104,7 @@ class Fact:
     support: int  # distinct sources
     rival: bool  # another source's value for a slot that has only one
     evidence: tuple[Evidence, ...]
+    aliases: tuple[str, ...] = ()  # the subject's other names
 
     def cells(self) -> dict[str, str]:
         return _cells(self)
