@@ -95,6 +95,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--strikes", type=int, default=36, help="for add; extract gets half as many")
     options, dice = parser.parse_args(), random.Random(0)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it, as its children would.
     with TemporaryDirectory() as name:
         folder = Path(name)
         trial(["add", options.data, "--workers", 2], None, folder, options.strikes, dice)
