@@ -55,6 +55,12 @@ def test_a_sentence_alone_is_enough(holding):
     assert set(names(holding(**TEXTS).learn("designer", says=SAYS, top=6))) == set(DESIGNS)
 
 
+def test_a_sentence_alone_finds_only_what_echoes_it(sample):
+    found = names(sample.learn("acquired", says="{subject} acquired {object}.", top=15))
+    assert ("Microsoft", "Skype") in found
+    assert not [subject for subject, _ in found if subject.isdigit() or subject in ("Warsaw", "London")]
+
+
 def test_a_learned_relation_is_a_slot_in_either_direction_and_hop(holding):
     workspace = holding(**TEXTS)
     workspace.learn("Designed by", EXAMPLES, says=SAYS)

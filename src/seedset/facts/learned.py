@@ -1,6 +1,7 @@
 """A relation that a user taught, as a finder: `ask` and `extract` apply it to any passage."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -13,12 +14,12 @@ from safetensors.numpy import load, save
 from seedset.entities.terms import Terms
 from seedset.errors import SeedsetError, unknown
 from seedset.facts.contexts import contexts
-from seedset.facts.entailment import entailment
+from seedset.facts.entailment import entailment, wording
 from seedset.facts.matching import sentences_of
 from seedset.facts.pairs import Candidates, pair_arrays
 from seedset.facts.prototypes import Prototypes
 from seedset.facts.reading import Reading, encoder_id, read
-from seedset.facts.records import Claim
+from seedset.facts.records import Claim, Mention
 from seedset.facts.windows import Range, Window
 from seedset.store import facts as stored
 from seedset.store.database import Database
@@ -93,6 +94,8 @@ class LearnedRelation:
 
     def well_typed(self, candidates: Candidates) -> np.ndarray:
         fits = np.ones(len(candidates.linked), bool)
+        if not self.lesson.examples:
+            fits &= [_echoes(self.lesson.says or "", *candidates.mentions(row)) for row in range(len(fits))]
         for terms, entities in zip(self.types, candidates.entities.T, strict=True):
             if terms:
                 fits &= np.array([any(name in terms for name in names) for names in candidates.names])[entities]
@@ -156,3 +159,13 @@ def best_rows(candidates: Candidates, scores: np.ndarray, least: float = -np.inf
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > least)]
     _, firsts = np.unique(candidates.entities[order] @ (len(candidates.names), 1), return_index=True)
     return order[np.sort(firsts)].tolist()
+
+
+def _echoes(says: str, reading: Reading, subject: Mention, object_: Mention) -> bool:
+    """Whether the object's sentence has a word of the user's, and the subject is no date.
+
+    With no example to go by, entailment alone passes "2011 acquired Skype" and "Warsaw acquired Marie Curie".
+    """
+    stems = [word[:5] for word in re.findall(r"[^\W\d]{4,}", wording(says).lower())]
+    sentence = reading.text[slice(*reading.sentences[object_.sentence])].lower()
+    return subject.type != "date" and (not stems or any(stem in sentence for stem in stems))
