@@ -15,7 +15,7 @@ from slot_cases import Case
 
 from seedset import Workspace
 from seedset.entities.spellings import fold
-from seedset.facts import prototypes
+from seedset.facts.relations import prototypes
 
 SAYS = {
     "manufacturer": "{subject} is manufactured by {object}.",

@@ -15,12 +15,12 @@ from corpora import SPARSE, Example, read_corpora
 from sklearn.linear_model import LogisticRegression
 
 from seedset.entities.spellings import fold
-from seedset.facts.guard import denied
-from seedset.facts.reading import Reading, read
+from seedset.facts.encoder.reading import Reading, read
+from seedset.facts.encoder.windows import Window
+from seedset.facts.knowledge.guard import denied
 from seedset.facts.records import Claim, Mention
 from seedset.facts.validators import ValidatorOptions
 from seedset.facts.validators.default import CALIBRATION, DefaultValidator, Signs, bounded
-from seedset.facts.windows import Window
 from seedset.store.database import Database
 from seedset.store.sources import Source
 

@@ -12,8 +12,8 @@ from safetensors.numpy import save_file
 
 from seedset.facts.encoder.pieces import tokenizer
 from seedset.facts.encoder.reader import load_reader
-from seedset.facts.pairs import BACKGROUND, likely_pairs, raw_vectors
-from seedset.facts.reading import ENCODER_WEIGHTS
+from seedset.facts.encoder.reading import ENCODER_WEIGHTS
+from seedset.facts.relations.pairs import BACKGROUND, likely_pairs, raw_vectors
 
 DOCUMENTS = 200
 SHRINKAGE = 0.5  # of the mean variance, added to each direction's

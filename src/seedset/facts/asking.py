@@ -11,17 +11,17 @@ from typing import NamedTuple
 from seedset.entities.names import name_key
 from seedset.errors import SeedsetError, log, unknown
 from seedset.facts.decisions import Decisions
-from seedset.facts.filling import fill, oriented
+from seedset.facts.encoder.reading import Reading, read
+from seedset.facts.encoder.windows import windows_of
 from seedset.facts.finders import ANY, finder_of, learned_slots, load_finder, slots_named
-from seedset.facts.gazetteer import load_gazetteer
-from seedset.facts.reading import Reading, read
+from seedset.facts.knowledge.filling import fill, oriented
+from seedset.facts.knowledge.gazetteer import load_gazetteer
+from seedset.facts.knowledge.statements import Thing
 from seedset.facts.records import Answer, Query
 from seedset.facts.retrieval import Retriever
 from seedset.facts.slots import ENTITY_TYPES, SLOTS, Slot
-from seedset.facts.statements import Thing
 from seedset.facts.subjects import WEAKEST, Need, Subject, gather
 from seedset.facts.validators import METHODS, Validator, ValidatorOptions, load_validator
-from seedset.facts.windows import windows_of
 from seedset.readers import queries as query_files
 from seedset.results import Results, one_line
 from seedset.store import sources

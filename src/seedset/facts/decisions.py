@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from seedset.entities.names import name_key
+from seedset.facts.knowledge.statements import Statement, Thing
 from seedset.facts.slots import RELATIONS, Slot
-from seedset.facts.statements import Statement, Thing
 from seedset.store import facts as stored
 from seedset.store.database import Database
 from seedset.text.dates import normalize_date

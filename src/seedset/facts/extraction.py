@@ -11,17 +11,17 @@ from seedset.entities.names import name_key, words
 from seedset.errors import log
 from seedset.facts.asking import checked_thresholds
 from seedset.facts.decisions import Decisions
-from seedset.facts.filling import fill, oriented
+from seedset.facts.encoder.windows import windows_of
 from seedset.facts.finders import ANY, Finder, finder_of, learned_slots, load_finder, slots_named
-from seedset.facts.gazetteer import Gazetteer, load_gazetteer
-from seedset.facts.merging import entity_names
+from seedset.facts.knowledge.filling import fill, oriented
+from seedset.facts.knowledge.gazetteer import Gazetteer, load_gazetteer
+from seedset.facts.knowledge.merging import entity_names
+from seedset.facts.knowledge.sense import reasoned
+from seedset.facts.knowledge.statements import Account, Statement, Thing
 from seedset.facts.records import Fact
-from seedset.facts.sense import reasoned
 from seedset.facts.slots import SLOTS, Slot
-from seedset.facts.statements import Account, Statement, Thing
 from seedset.facts.subjects import WEAKEST
 from seedset.facts.validators import ValidatorOptions, load_validator
-from seedset.facts.windows import windows_of
 from seedset.progress import progress
 from seedset.results import Evidence, Results
 from seedset.store import facts as stored

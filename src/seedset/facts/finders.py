@@ -6,11 +6,11 @@ from importlib import metadata
 from typing import Protocol
 
 from seedset.errors import SeedsetError, unknown
-from seedset.facts.reading import Reading, encoder_id, read
+from seedset.facts.encoder.reading import Reading, encoder_id, read
+from seedset.facts.encoder.windows import Range, Window
 from seedset.facts.records import Claim
 from seedset.facts.slots import SLOTS, Relation, Slot, find_slots
 from seedset.facts.validators import Validator
-from seedset.facts.windows import Range, Window
 from seedset.store import facts as stored
 from seedset.store.database import Database
 
@@ -53,7 +53,7 @@ def load_finder(db: Database, name: str, validator: Callable[[], Validator]) -> 
     """The finder of a learned relation, or for "" that of the built-in ones."""
     if not name:
         return BuiltIn(db, validator())
-    from seedset.facts.learned import LearnedRelation
+    from seedset.facts.relations.learned import LearnedRelation
 
     return LearnedRelation.load(db, name)
 

@@ -13,23 +13,23 @@ import numpy as np
 from seedset.entities.names import core
 from seedset.entities.spellings import stem
 from seedset.errors import SeedsetError, log, unknown
-from seedset.facts import espresso
-from seedset.facts.contexts import contexts
 from seedset.facts.decisions import Decisions
-from seedset.facts.entailment import checked_sentence, wording
+from seedset.facts.encoder.reading import Reading
+from seedset.facts.encoder.windows import Range, Window
 from seedset.facts.finders import relation_key
-from seedset.facts.gazetteer import load_gazetteer
-from seedset.facts.learned import LearnedRelation, Lesson, Names, best_rows
-from seedset.facts.matching import sentences_of
-from seedset.facts.merging import entity_names
-from seedset.facts.pairs import Candidates, words_vector
-from seedset.facts.prototypes import Prototypes
-from seedset.facts.reading import Reading
+from seedset.facts.knowledge.gazetteer import load_gazetteer
+from seedset.facts.knowledge.merging import entity_names
+from seedset.facts.knowledge.statements import Account, Statement
+from seedset.facts.patterns import espresso
+from seedset.facts.patterns.contexts import contexts
+from seedset.facts.patterns.matching import sentences_of
 from seedset.facts.records import Claim, Pair
-from seedset.facts.sampling import clearest, likely_windows, shared_cues, sightings
+from seedset.facts.relations.entailment import checked_sentence, wording
+from seedset.facts.relations.learned import LearnedRelation, Lesson, Names, best_rows
+from seedset.facts.relations.pairs import Candidates, words_vector
+from seedset.facts.relations.prototypes import Prototypes
+from seedset.facts.relations.sampling import clearest, likely_windows, shared_cues, sightings
 from seedset.facts.slots import RELATIONS, SLOTS
-from seedset.facts.statements import Account, Statement
-from seedset.facts.windows import Range, Window
 from seedset.models.encoder import load_encoder
 from seedset.models.hub import DEFAULT_ENCODER
 from seedset.readers.queries import read_pairs

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from seedset.entities.names import core, occurrences, stated_aliases, surname, with_middle_names
 from seedset.facts.decisions import Scope
+from seedset.facts.encoder.windows import Window, windows_of
 from seedset.facts.slots import Relation
-from seedset.facts.windows import Window, windows_of
 from seedset.store import facts, sources
 from seedset.store.database import Database
 from seedset.store.sources import Source

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from seedset.entities.names import core, name_key, occurrences, same_name, words
 from seedset.facts.decisions import Decisions
+from seedset.facts.encoder.reading import Reading
+from seedset.facts.encoder.windows import Range, Window
 from seedset.facts.finders import Finder
-from seedset.facts.gazetteer import Gazetteer, country_name
-from seedset.facts.reading import Reading
+from seedset.facts.knowledge.gazetteer import Gazetteer, country_name
+from seedset.facts.knowledge.sense import reasoned, sensible
+from seedset.facts.knowledge.statements import Account, Statement, Thing, full_names, same_thing
 from seedset.facts.retrieval import Retriever
-from seedset.facts.sense import reasoned, sensible
 from seedset.facts.slots import Relation
-from seedset.facts.statements import Account, Statement, Thing, full_names, same_thing
-from seedset.facts.windows import Range, Window
 from seedset.text.dates import compatible
 
 #: Statements below every usual threshold are kept down to this, so that people's acceptances can lift them.

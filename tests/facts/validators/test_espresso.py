@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from seedset.errors import SeedsetError
-from seedset.facts.espresso import bootstrap
+from seedset.facts.patterns.espresso import bootstrap
 from seedset.facts.validators import ValidatorOptions, load_validator
 
 BORN = [("Ada Roe", "Leeds"), ("Ben Cole", "York"), ("Cy Marsh", "Hull"), ("Di Moss", "Bath")]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from operator import mul
 from typing import NamedTuple, cast
 
-from seedset.facts.reading import ENCODER_WEIGHTS, Reading
+from seedset.facts.encoder.reading import ENCODER_WEIGHTS, Reading
 from seedset.facts.records import Claim, Mention, Passage
 from seedset.facts.slots import RELATIONS
 from seedset.facts.validators import ValidatorOptions, patterns

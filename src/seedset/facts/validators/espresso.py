@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from seedset.entities.spellings import fold
-from seedset.facts.contexts import contexts
-from seedset.facts.espresso import Embed, Harvest, Pair, bootstrap
-from seedset.facts.guard import denied
-from seedset.facts.matching import Sentence, sentences_of
+from seedset.facts.knowledge.guard import denied
+from seedset.facts.patterns.contexts import contexts
+from seedset.facts.patterns.espresso import Embed, Harvest, Pair, bootstrap
+from seedset.facts.patterns.matching import Sentence, sentences_of
 from seedset.facts.records import Claim, Mention, Passage
 from seedset.facts.slots import ENTITY_TYPES, RELATIONS
 from seedset.facts.validators import ValidatorOptions

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedset.errors import SeedsetError, unknown
-from seedset.facts.matching import CLASSES, Sentence, classes_in, sentences_of
+from seedset.facts.patterns.matching import CLASSES, Sentence, classes_in, sentences_of
 from seedset.facts.records import Claim, Mention, Passage
 from seedset.facts.slots import RELATIONS, find_slots
 from seedset.facts.validators import ValidatorOptions

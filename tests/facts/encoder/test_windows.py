@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seedset.facts.windows import windows_of
+from seedset.facts.encoder.windows import windows_of
 from seedset.store.sources import Source
 
 PARTS = [

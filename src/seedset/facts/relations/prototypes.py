@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from seedset.facts.pairs import Candidates
-from seedset.facts.reading import Arrays
+from seedset.facts.encoder.reading import Arrays
+from seedset.facts.relations.pairs import Candidates
 from seedset.models.encoder import unit
 
 #: What likeness in each view adds to a pair's log-odds. Fitted on relations that the encoder never saw, then rounded.

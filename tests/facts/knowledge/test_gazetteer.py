@@ -1,7 +1,7 @@
 import pytest
 
 from seedset.errors import SeedsetError
-from seedset.facts.gazetteer import country_name, load_gazetteer
+from seedset.facts.knowledge.gazetteer import country_name, load_gazetteer
 
 
 @pytest.mark.parametrize(

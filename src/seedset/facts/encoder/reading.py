@@ -17,9 +17,9 @@ from safetensors import safe_open
 from safetensors.numpy import load, save
 
 from seedset.facts.encoder.pieces import KINDS, TYPES
+from seedset.facts.encoder.windows import Range, Window
 from seedset.facts.records import Form, Mention, Passage
 from seedset.facts.slots import RELATIONS
-from seedset.facts.windows import Range, Window
 from seedset.models.hub import WEIGHTS
 from seedset.progress import progress
 from seedset.store import cache as stored

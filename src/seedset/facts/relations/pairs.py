@@ -13,7 +13,7 @@ from safetensors.numpy import load_file
 from scipy import sparse
 
 from seedset.facts.encoder.pieces import BASE_MODEL, TYPES, tokenizer
-from seedset.facts.reading import Arrays, Reading
+from seedset.facts.encoder.reading import Arrays, Reading
 from seedset.facts.records import Mention
 from seedset.models.encoder import load_encoder, unit
 from seedset.models.hub import WEIGHTS

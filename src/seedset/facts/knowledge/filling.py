@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from seedset.entities.names import name_key, words
 from seedset.facts.finders import ANY
+from seedset.facts.knowledge.statements import Statement, Thing, same_thing
 from seedset.facts.slots import Slot
-from seedset.facts.statements import Statement, Thing, same_thing
 from seedset.results import Evidence
 from seedset.text.dates import UNKNOWN, compatible
 

@@ -13,14 +13,14 @@ from safetensors.numpy import load, save
 
 from seedset.entities.terms import Terms
 from seedset.errors import SeedsetError, unknown
-from seedset.facts.contexts import contexts
-from seedset.facts.entailment import entailment, wording
-from seedset.facts.matching import sentences_of
-from seedset.facts.pairs import Candidates, pair_arrays
-from seedset.facts.prototypes import Prototypes
-from seedset.facts.reading import Reading, encoder_id, read
+from seedset.facts.encoder.reading import Reading, encoder_id, read
+from seedset.facts.encoder.windows import Range, Window
+from seedset.facts.patterns.contexts import contexts
+from seedset.facts.patterns.matching import sentences_of
 from seedset.facts.records import Claim, Mention
-from seedset.facts.windows import Range, Window
+from seedset.facts.relations.entailment import entailment, wording
+from seedset.facts.relations.pairs import Candidates, pair_arrays
+from seedset.facts.relations.prototypes import Prototypes
 from seedset.store import facts as stored
 from seedset.store.database import Database
 

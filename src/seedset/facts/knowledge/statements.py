@@ -8,9 +8,9 @@ from functools import cached_property
 
 from seedset.entities.linking import Naming, link
 from seedset.entities.names import name_key, occurrences, same_name, shortens, surname, words
-from seedset.facts.gazetteer import CITY, COUNTRY, Gazetteer, country_name
-from seedset.facts.guard import denied
-from seedset.facts.reading import Reading
+from seedset.facts.encoder.reading import Reading
+from seedset.facts.knowledge.gazetteer import CITY, COUNTRY, Gazetteer, country_name
+from seedset.facts.knowledge.guard import denied
 from seedset.facts.records import Claim, Mention
 from seedset.facts.slots import RELATIONS, SLOTS
 from seedset.results import Evidence

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from seedset.facts.knowledge.statements import Statement
 from seedset.facts.slots import RELATIONS
-from seedset.facts.statements import Statement
 from seedset.text.dates import precedes
 
 _KINSHIP = ("parent", "spouse", "sibling", "other_family")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from seedset.entities.names import core, occurrences
 from seedset.entities.terms import Terms
 from seedset.errors import log
-from seedset.facts.windows import Range, Window, windows_of
+from seedset.facts.encoder.windows import Range, Window, windows_of
 from seedset.store import facts as stored
 from seedset.store import sources
 from seedset.store.database import Database

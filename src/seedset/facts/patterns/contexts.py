@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from seedset.facts.matching import Sentence
+from seedset.facts.patterns.matching import Sentence
 from seedset.facts.records import Mention
 
 _LONGEST = 8  # words between the arguments

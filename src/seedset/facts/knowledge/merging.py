@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from seedset.entities.names import name_key, words
 from seedset.facts.decisions import Decisions
-from seedset.facts.statements import Thing, full_names
+from seedset.facts.knowledge.statements import Thing, full_names
 
 
 def entity_names(things: Iterable[Thing], decisions: Decisions) -> dict[tuple[str, int], str]:
