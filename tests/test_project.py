@@ -13,7 +13,8 @@ from seedset.cli.demo import SAMPLE
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "seedset"
 LAYERS = [
-    *["errors", "progress", "results", "arrays", "models", "readers", "text", "store", "entities", "lists", "facts"],
+    *["errors", "progress", "results", "arrays", "cluster", "workers"],
+    *["models", "readers", "text", "store", "entities", "lists", "facts"],
     *["searching", "reviewing", "scoring", "exports", "forgetting", "ingest", "status", "workspace", "__init__"],
     *["web", "cli", "__main__"],
 ]

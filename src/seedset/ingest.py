@@ -2,11 +2,9 @@
 
 import json
 import os
-import signal
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from importlib.metadata import version
@@ -30,6 +28,7 @@ from seedset.results import one_line
 from seedset.store import cache, documents, sources
 from seedset.store.database import Database
 from seedset.store.documents import Entry
+from seedset.workers import map_shards
 
 SHARD_CHARACTERS = 1_500_000
 SETTLED_SECONDS = 2.0  # Some file systems keep times no finer, so a newer file may change again unnoticed.
@@ -94,11 +93,13 @@ def analyse_shard(texts: dict[str, str]) -> tuple[bytes, list[str]]:
     return analyse(texts).to_bytes(), [_hash(one_line(text)) for text in texts.values()]
 
 
-def add(db: Database, given: Given, workers: int | None = None) -> Added:
+def add(db: Database, given: Given, workers: int | None = None, ray: str | None = None) -> Added:
     workers = workers or loky.cpu_count()
     with db.changing_documents(), progress("Reading", len(given.listing.files) or None) as advance:
         reading = _Reading(db, given)
-        with closing(reading.shards(workers, advance)) as shards, closing(_analysed(shards, workers)) as analysed:
+        shards = reading.shards(workers, advance)
+        analysed = map_shards(analyse_shard, ((shard, shard.texts) for shard in shards), workers=workers, ray=ray)
+        with closing(shards), closing(analysed):
             for shard, analysis in analysed:
                 with db.transaction():
                     _write(db, shard, *analysis)
@@ -270,31 +271,6 @@ def _hash(text: str) -> str:
 
 def _stamp(state: str, held: dict[str, str]) -> str:
     return _hash(state + json.dumps(sorted(held.items())))
-
-
-def _analysed(shards: Iterator[_Shard], workers: int) -> Generator[tuple[_Shard, tuple[bytes, list[str]]], None, None]:
-    """Each shard with its analysis, in order, reading only a few shards ahead."""
-    ahead = list(islice(shards, 2))
-    if workers == 1 or len(ahead) == 1:
-        yield from ((shard, analyse_shard(shard.texts)) for shard in chain(ahead, shards))
-        return
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is for this process.
-    pool = loky.ProcessPoolExecutor(workers, timeout=20, env=one_thread, **deaf)
-    running: deque[tuple[_Shard, loky.Future]] = deque()
-    try:
-        for shard in chain(ahead, shards):
-            running.append((shard, pool.submit(analyse_shard, shard.texts)))
-            if len(running) > workers + 1:
-                shard, future = running.popleft()
-                yield shard, future.result()
-        yield from ((shard, future.result()) for shard, future in running)
-    except BrokenExecutor as error:
-        raise SeedsetError(
-            "A worker was killed, perhaps for lack of memory. Run this again with fewer --workers; it resumes."
-        ) from error
-    finally:
-        pool.shutdown(kill_workers=True)
 
 
 def _write(db: Database, shard: _Shard, arrays: bytes, fingerprints: list[str]) -> None:

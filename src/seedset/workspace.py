@@ -82,7 +82,11 @@ class Workspace:
         return self._grower
 
     def add(
-        self, *inputs: StrPath | Iterable[Any], text_column: str | None = None, workers: int | None = None
+        self,
+        *inputs: StrPath | Iterable[Any],
+        text_column: str | None = None,
+        workers: int | None = None,
+        ray: str | None = None,
     ) -> Added:
         """Read files, folders, iterables of texts and DataFrames. Unchanged documents are passed over."""
         from seedset import ingest
@@ -90,7 +94,7 @@ class Workspace:
 
         given = ingest.gather(inputs, text_column)
         self._db = self._db or Database(self.path)
-        added = ingest.add(self.db, given, workers)
+        added = ingest.add(self.db, given, workers, ray)
         if sources.distinct(self.db):
             with progress("Indexing terms"):
                 self.grower()

@@ -17,6 +17,14 @@ from seedset.workspace import Workspace
 app = typer.Typer()
 _SKIPPED_SHOWN = 1000
 
+Workers = Annotated[int | None, typer.Option(min=1, help="How many processes. By default, one a core.")]
+RayAddress = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Send the text to a running Ray cluster, as HOST:PORT, and do the work there."
+    ),
+]
+
 
 @app.command()
 def add(
@@ -24,7 +32,8 @@ def add(
     text_column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The column or field with the text, beside text, body, content.")
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="How many processes. By default, one a core.")] = None,
+    workers: Workers = None,
+    ray: RayAddress = None,
     encoder: EncoderName = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: AsJson = False,
@@ -35,7 +44,7 @@ def add(
     Adding a folder again brings in its new and edited files, and drops its deleted ones.
     """
     with Workspace(workspace, encoder=encoder) as ws:
-        added = ws.add(*paths, text_column=text_column, workers=workers)
+        added = ws.add(*paths, text_column=text_column, workers=workers, ray=ray)
     if added.skipped:
         note(f"Not read: {_by_reason(Counter(added.skipped))}. `seedset status` lists them.")
     if as_json:

@@ -1,0 +1,61 @@
+"""Running a pure function over a stream of shards, in this machine's processes or on a Ray cluster."""
+
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import loky
+
+from seedset.errors import SeedsetError
+
+Label, Shard, Result = TypeVar("Label"), TypeVar("Shard"), TypeVar("Result")
+
+#: Starts work on a shard, and returns a function that waits for the result.
+Start = Callable[[Any], Callable[[], Any]]
+
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+
+
+def map_shards(
+    function: Callable[[Shard], Result],
+    shards: Iterable[tuple[Label, Shard]],
+    *,
+    workers: int | None = None,
+    ray: str | None = None,
+) -> Generator[tuple[Label, Result], None, None]:
+    """Each label with its shard's result, in order, reading only a few shards ahead. Labels stay in this process.
+
+    `function` is importable, or a `partial` of such a function, and may run twice on a shard. Workers outlive a shard,
+    so `functools.cache` loads a model once in each. `ray` is a cluster's address. Close the generator to stop them.
+    """
+    workers = workers or loky.cpu_count()
+    ahead = list(islice(rest := iter(shards), 2))
+    if workers == 1 or len(ahead) < 2:
+        yield from ((label, function(shard)) for label, shard in chain(ahead, rest))
+        return
+    with _processes(function, workers) as start:
+        running: deque[tuple[Label, Callable[[], Result]]] = deque()
+        for label, shard in chain(ahead, rest):
+            running.append((label, start(shard)))
+            if len(running) > workers + 1:
+                label, result = running.popleft()
+                yield label, result()
+        yield from ((label, result()) for label, result in running)
+
+
+@contextmanager
+def _processes(function: Callable[[Any], Any], workers: int) -> Iterator[Start]:
+    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is for this process.
+    pool = loky.ProcessPoolExecutor(workers, timeout=20, env=_ONE_THREAD, **deaf)
+    try:
+        yield lambda shard: pool.submit(function, shard).result
+    except BrokenExecutor as error:
+        raise SeedsetError(
+            "A worker was killed, perhaps for lack of memory. Run this again with fewer --workers; it resumes."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
