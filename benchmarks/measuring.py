@@ -37,7 +37,7 @@ def measure(*command: object, **options) -> Measured:
         subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options) as process,
         ThreadPoolExecutor(1) as thread,
     ):
-        peak = thread.submit(_peak_bytes, psutil.Process(process.pid), ended)
+        peak = thread.submit(peak_bytes, psutil.Process(process.pid), ended)
         try:
             output, errors = process.communicate()
             seconds = time.perf_counter() - started
@@ -48,7 +48,7 @@ def measure(*command: object, **options) -> Measured:
     return Measured(output, seconds, peak.result() / 1e6)
 
 
-def _peak_bytes(root: psutil.Process, ended: Event) -> int:
+def peak_bytes(root: psutil.Process, ended: Event) -> int:
     """Resident memory, summed over the tree. Its processes map the same libraries, so those pages count once."""
     peak, tree = 0, [root]
     for tick in count():
