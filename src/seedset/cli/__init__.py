@@ -1,5 +1,7 @@
 """The `seedset` command. Each module holds some verbs, and imports what they need only when they run."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -28,6 +30,8 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # Looking for cycles among PyTorch's objects, as they load and at exit, is slow.
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     log.handlers, log.propagate = [_Notes()], False

@@ -1,6 +1,5 @@
 """Where models come from: the Hugging Face hub, a user's folder, or this package."""
 
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +14,7 @@ _FILES = ["config.json", "tokenizer.json", "model.safetensors"]
 @cache
 def fetch(name: str) -> Path:
     """The folder of a model, given as a folder or a hub name. The network is used only if it is not here yet."""
-    folder = Path(name) if Path(name).is_dir() else _from_hub(name)
+    folder = Path(name) if Path(name).is_dir() else _downloaded(name) or _download(name)
     if missing := _missing(folder):
         raise SeedsetError(
             f"The model {name!r} has no {' or '.join(missing)}. "
@@ -28,14 +27,21 @@ def _missing(folder: Path) -> list[str]:
     return [file for file in _FILES if not (folder / file).is_file()]
 
 
-def _from_hub(name: str) -> Path:
+def _downloaded(name: str) -> Path | None:
+    """The model's folder in the hub's cache. Asking the hub's client would import its HTTP library, which is slow."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    repository = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
+    if not (main := repository / "refs" / "main").is_file():
+        return None
+    folder = repository / "snapshots" / main.read_text().strip()
+    return None if _missing(folder) else folder
+
+
+def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
     wanted = [*_FILES, "tokenizer_config.json", "special_tokens_map.json"]
-    with suppress(OSError, ValueError):
-        folder = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
-        if not _missing(folder):
-            return folder
     try:
         return Path(snapshot_download(name, allow_patterns=wanted))
     except Exception as error:  # The hub's client and its HTTP library share no narrower class.
