@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from seedset import Workspace
 from seedset.lists import kinds
-from seedset.lists.index import RARE, WINDOW
+from seedset.lists.index import UNKNOWN, WINDOW
 from seedset.lists.indexing import load_index
 from seedset.lists.views import series_of
 from seedset.models.device import autocast
@@ -95,7 +95,7 @@ def train(terms, vectors, encoder):
         listed = fellows.indices[(fellows.indptr[rows] + random.random(BATCH) * sizes).astype(int)[sizes > 0]]
         with autocast():
             named = model.name(vectors[rows], buckets[rows])
-            placed = model.window(words[np.where(seen, terms.window[mentions], RARE).astype(int)])
+            placed = model.window(words[np.where(seen, terms.window[mentions], UNKNOWN).astype(int)])
             others = model.name(vectors[listed], buckets[listed])
         losses = matching_loss(named, placed), matching_loss(named[sizes > 0], others)
         (losses[0] + 0.5 * losses[1]).backward()

@@ -47,6 +47,21 @@ def scramble(numbers: np.ndarray) -> np.ndarray:
     return x ^ (x >> 31)
 
 
+def find(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each wanted number in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(wanted.shape, -1, np.int32)
+    places = ordered.searchsorted(wanted).astype(np.int32)
+    return np.where(ordered.take(places, mode="clip") == wanted, places, -1)
+
+
+def renumbered(numbers: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """Each number's place among those that are `used`."""
+    places = np.zeros(used.max() + 1, np.min_scalar_type(len(used)))
+    places[used] = np.arange(len(used))
+    return places[numbers]
+
+
 def ranges(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
     """The numbers of all the ranges, one range after another."""
     sizes = stops - starts
@@ -60,4 +75,5 @@ def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     norms = np.sqrt(matrix.power(2).sum(1))
-    return sparse.csr_array(sparse.diags_array(1 / np.maximum(norms, 1e-9), dtype=np.float32) @ matrix)
+    scales = np.repeat((1 / np.maximum(norms, 1e-9)).astype(np.float32), np.diff(matrix.indptr))
+    return sparse.csr_array((matrix.data * scales, matrix.indices, matrix.indptr), matrix.shape)

@@ -141,12 +141,14 @@ class Workspace:
         With no `top`, each stops where it runs out. `vectors` and `checkpoint` are for `method="gbn"`. With
         `keep` off, the results do not replace those that the lists keep.
         """
-        from seedset.lists.growing import grow
-        from seedset.lists.methods import Options
+        from seedset.lists.keeping import grow
+        from seedset.lists.options import Options
 
         options = Options(top, method, _path(vectors), _path(checkpoint), keep)
         given = gather_seeds(seeds, negatives)
-        return grow(self.db, self.grower(), given, options)
+        if self._encoder and self._encoder != cache.get_setting(self.db, "encoder"):
+            self.grower()  # The workspace now remembers it.
+        return grow(self.db, self.encoder, self.grower, given, options)
 
     def lists(self) -> Results[ListSummary]:
         return list_summaries(self.db)

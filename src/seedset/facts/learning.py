@@ -179,7 +179,7 @@ def _terms(
         return []
     from seedset.lists.grower import Grower
     from seedset.lists.growing import find_members, make_task
-    from seedset.lists.methods import Options
+    from seedset.lists.options import Options
     from seedset.readers.seeds import Seeds
 
     grower = Grower(db, load_encoder(cache.get_setting(db, "encoder") or DEFAULT_ENCODER))

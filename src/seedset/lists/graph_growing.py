@@ -8,7 +8,8 @@ import numpy as np
 from seedset.arrays import scramble
 from seedset.lists.kinds import kinds_of, trained_for
 from seedset.lists.members import Member, with_conflicts
-from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
+from seedset.lists.methods import GBN_TOP, Ranking, rank_by_gbn
+from seedset.lists.options import Options
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import Kernel, Schedule, best, self_train
 from seedset.lists.seeds import resolve

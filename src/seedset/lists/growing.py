@@ -1,53 +1,26 @@
-"""`grow` on a workspace: from the terms that a user names to results with evidence, which the workspace keeps."""
+"""From the terms that a user names to results with evidence."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import reduce
 from operator import add
 
 import numpy as np
 
-from seedset.entities.spellings import key, stem
+from seedset.entities.spellings import key
 from seedset.lists.choosing import Things
 from seedset.lists.grower import SHORTLIST, Grower, Task
 from seedset.lists.index import Index
-from seedset.lists.members import Member, with_conflicts
-from seedset.lists.methods import GBN_TOP, Options, Ranking, rank_by_gbn
+from seedset.lists.members import Member
+from seedset.lists.methods import GBN_TOP, Ranking, rank_by_gbn
+from seedset.lists.options import Options
 from seedset.lists.patterns import graph_of
 from seedset.lists.ridge import best
 from seedset.lists.seeds import locate, resolve
 from seedset.lists.support import SHOWN, Support, sentence_of
 from seedset.readers.seeds import Seeds
-from seedset.results import Evidence, Results, one_line
+from seedset.results import Evidence, one_line
 from seedset.store import facts, lists
 from seedset.store.database import Database
-
-
-def grow(db: Database, grower: Grower, given: Sequence[Seeds], options: Options) -> Results[Member]:
-    """Grow lists from the terms given and those that they hold, and keep both the terms and the results."""
-    wanted = [_with_decisions(db, seeds) for seeds in given]
-    task, spelled = make_task(db, grower.index, wanted)
-    found = find_members(grower, task, [seeds.list for seeds in wanted], options)
-    with db.transaction():
-        for seeds in given:
-            for terms, member in ((seeds.members, True), (seeds.negatives, False)):
-                for name in (spelled[term] for term in terms if term in spelled):
-                    lists.decide(db, seeds.list, key(name), name, member=member)
-            if options.keep:
-                lists.put_results(db, seeds.list, [asdict(row) for row in found if row.list == seeds.list])
-    return with_conflicts(found, lists.held_terms(db))
-
-
-def _with_decisions(db: Database, seeds: Seeds) -> Seeds:
-    """What is said now overrules what was said before."""
-    if not seeds.members:
-        lists.require(db, seeds.list)
-    now = {stem(term) for term in (*seeds.members, *seeds.negatives)}
-    members, negatives = (
-        [term for term in lists.decided(db, seeds.list, member=member) if stem(term) not in now]
-        for member in (True, False)
-    )
-    return Seeds(seeds.list, (*seeds.members, *members), (*seeds.negatives, *negatives))
 
 
 def make_task(db: Database, index: Index, wanted: Sequence[Seeds]) -> tuple[Task, dict[str, str]]:
@@ -59,9 +32,8 @@ def make_task(db: Database, index: Index, wanted: Sequence[Seeds]) -> tuple[Task
     row_of = {term: row_of_key[int(found.keys[0])] for term, found in located.items()}
     members, negatives = resolve(wanted, row_of, index.names, "the documents")
     banned = [lists.banned_patterns(db, seeds.list) for seeds in wanted]
-    return Task(reduce(add, by_key.values()), members, negatives, banned), {
-        t: found.names[0] for t, found in located.items()
-    }
+    spelled = {term: found.names[0] for term, found in located.items()}
+    return Task(reduce(add, by_key.values()), members, negatives, banned), spelled
 
 
 def find_members(grower: Grower, task: Task, names: Sequence[str], options: Options) -> list[Member]:

@@ -1,23 +1,25 @@
 """The corpus's terms with a sample of their mentions: the entity-pattern graph, at a size that memory can hold."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from seedset.arrays import Packed, ranges
+from seedset.arrays import Packed, find, ranges
 from seedset.entities.spellings import key_hash, respellings
 from seedset.text.terms import CAPITALS, NAME, PART
 
 WINDOW = 3  # words on either side of a mention
-GAP, RARE = 0, 1  # the words that stand for a sentence's edge and for all that are too rare to name
+MARKS = ("", "…")  # the first words, which stand for a sentence's edge and for a word that is not known
+GAP, UNKNOWN = range(len(MARKS))
 _OF_TERMS = ("keys", "counts", "source_counts")
-_OF_MENTIONS = ("source", "start", "length", "kind", "name_type", "window")
+OF_MENTIONS = ("source", "start", "length", "kind", "name_type", "window")
 
 
 @dataclass(frozen=True)
 class Index(Packed):
-    words: list[str]
+    words: list[str]  # the marks, and then the rest in order
     # [term]
     names: list[str]  # its most frequent spelling
     keys: np.ndarray
@@ -50,15 +52,17 @@ class Index(Packed):
 
     def mean(self, values: np.ndarray) -> np.ndarray:
         """[term]: the mean of a value over its sampled mentions."""
-        return (np.bincount(self.term, values, len(self.names)) / self.sample_sizes).astype(np.float32)
+        sums = np.add.reduceat(values, self.mention_ends - self.sample_sizes, dtype=np.float32)
+        return sums / self.sample_sizes.astype(np.float32)
 
     def find(self, term: str) -> int | None:
         """The row of a term as someone typed it. Only a whole corpus's index, whose keys are sorted, can tell."""
-        for spelling in respellings(term):
-            row = int(self.keys.searchsorted(np.uint64(key_hash(spelling))))
-            if row < len(self.keys) and self.keys[row] == key_hash(spelling):
-                return row
-        return None
+        rows = find(self.keys, np.array([key_hash(spelling) for spelling in respellings(term)], np.uint64))
+        return next((row for row in rows.tolist() if row >= 0), None)
+
+    def word_id(self, word: str) -> int:
+        at = bisect_left(self.words, word, len(MARKS)) if word else GAP
+        return at if self.words[at : at + 1] == [word] else UNKNOWN
 
     def take(self, terms: np.ndarray) -> "Index":
         """The index of these terms alone, in this order, with no acronyms."""
@@ -73,7 +77,7 @@ class Index(Packed):
             ),
             acronyms=self.acronyms[:, :0],
             **{name: getattr(self, name)[terms] for name in _OF_TERMS},
-            **{name: getattr(self, name)[mentions] for name in _OF_MENTIONS},
+            **{name: getattr(self, name)[mentions] for name in OF_MENTIONS},
         )
 
     def plausibility(self) -> np.ndarray:
@@ -102,5 +106,5 @@ class Index(Packed):
             mention_ends=np.r_[self.mention_ends, other.mention_ends + len(self.window)],
             series=np.hstack([self.series, other.series + np.array([[len(self.names)], [0]], np.int32)]),
             acronyms=self.acronyms,
-            **{name: np.r_[getattr(self, name), getattr(other, name)] for name in (*_OF_TERMS, *_OF_MENTIONS)},
+            **{name: np.r_[getattr(self, name), getattr(other, name)] for name in (*_OF_TERMS, *OF_MENTIONS)},
         )

@@ -41,7 +41,7 @@ def spelling_features(names: Sequence[str]) -> sparse.csr_array:
 
 
 def word_vectors(words: Sequence[str], encoder: Encoder) -> np.ndarray:
-    """Static vectors, with that of a full stop for a sentence's edge and zeros for a rare word."""
+    """Static vectors, with that of a full stop for a sentence's edge and zeros for an unknown word."""
     return encoder.static([{"": ".", "…": ""}.get(word, word) for word in words])
 
 
@@ -64,8 +64,7 @@ def kinds_of(names: Sequence[str], vectors: np.ndarray, contexts: Contexts, enco
     """[term, 2, dim]: each term's kind by its name, which has these `vectors`, and by its contexts."""
     hidden = _linear("name_in", vectors) + spelling_features(names) @ _weights()[1]["spelling.weight"]
     by_name = unit(_linear("name_out", np.maximum(hidden, 0)))
-    used, windows = np.unique(contexts.windows, return_inverse=True)
-    words = _linear("word", word_vectors([contexts.words[word] for word in used], encoder))
+    words, windows = _linear("word", word_vectors(contexts.words, encoder)), contexts.windows
     blocks = (words[block].reshape(len(block), -1) for block in np.split(windows, range(_BLOCK, len(windows), _BLOCK)))
     places = np.vstack([_linear("window_out", np.maximum(_linear("window_in", block), 0)) for block in blocks])
     return np.stack([by_name, unit(contexts.counts.log1p() @ unit(places))], 1).astype(np.float16)

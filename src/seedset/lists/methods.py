@@ -1,18 +1,15 @@
-"""The choice of grower, and what both kinds give back."""
+"""What both growers give back, and GBN's results in that form."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from seedset.errors import SeedsetError, unknown
+from seedset.lists.options import Options
 from seedset.lists.ridge import best
 from seedset.models.encoder import Encoder
 from seedset.readers.graphs import Graph
 
-METHODS = ("default", "gbn")
-MAX_TOP = 10_000
 RUNS_OUT = 0.5  # the score below which a list stops
 GBN_TOP = 200  # the paper's 20 steps of 10
 
@@ -38,23 +35,6 @@ class Ranking:
 
     def until_it_runs_out(self) -> "Ranking":
         return Ranking(self.rows[self.scores >= RUNS_OUT], self.scores[self.scores >= RUNS_OUT])
-
-
-@dataclass(frozen=True)
-class Options:
-    top: int | None = None
-    method: str = "default"
-    vectors: Path | None = None
-    checkpoint: Path | None = None
-    keep: bool = True
-
-    def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise unknown("method", self.method, METHODS)
-        if self.top is not None and not 1 <= self.top <= MAX_TOP:
-            raise SeedsetError(f"top is {self.top}. Give a number from 1 to {MAX_TOP:,}.")
-        if self.method != "gbn" and (self.vectors or self.checkpoint):
-            raise SeedsetError("Word vectors and checkpoints are for GBN. Add --method gbn, or leave them out.")
 
 
 def rank_by_gbn(

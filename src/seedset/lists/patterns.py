@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from seedset.arrays import incidence
-from seedset.lists.index import GAP, RARE, WINDOW, Index
+from seedset.arrays import incidence, renumbered
+from seedset.lists.index import GAP, MARKS, UNKNOWN, WINDOW, Index
 from seedset.readers.graphs import SLOT, Graph
 
 Shape = tuple[int, int]  # how many words on the left, and on the right
@@ -19,7 +19,7 @@ _BITS = 20  # for one word of a pattern's code
 class Contexts:
     """Windows of words, and the terms that occur in each. Both a graph's patterns and a corpus give these."""
 
-    words: list[str]
+    words: list[str]  # the marks, and those that the windows use
     windows: np.ndarray  # [window, 2 * WINDOW]
     counts: sparse.csr_array  # [term, window]
 
@@ -30,11 +30,14 @@ class Contexts:
         counts = sparse.csr_array(
             (np.ones(size, np.float32), np.arange(size, dtype=np.int32), ends), (len(ends) - 1, size)
         )
-        return cls(index.words, index.window, counts)
+        used = np.arange(len(index.words)) < len(MARKS)
+        used[index.window] = True
+        words = np.flatnonzero(used)
+        return cls([index.words[at] for at in words.tolist()], renumbered(index.window, words), counts)
 
     @classmethod
     def of_graph(cls, graph: Graph) -> "Contexts":
-        ids, blank = {"": GAP, "…": RARE}, ["…"] * WINDOW
+        ids, blank = {mark: at for at, mark in enumerate(MARKS)}, [MARKS[UNKNOWN]] * WINDOW
         windows = []
         for pattern in graph.patterns:
             left, _, right = (side.lower().split() for side in pattern.partition(SLOT))
@@ -43,14 +46,14 @@ class Contexts:
         return cls(list(ids), np.array(windows, np.int32), graph.links)
 
     def codes(self, shapes: Sequence[Shape]) -> np.ndarray:
-        """[window, shape]: a number for its pattern of each shape, or -1 if that has a rare word or passes an edge."""
+        """[window, shape]: its pattern of each shape as a number, or -1 with an unknown word or past an edge."""
         codes = np.empty((len(self.windows), len(shapes)), np.int64)
         for column, (left, right) in enumerate(shapes):
             words = self.windows[:, WINDOW - left : WINDOW + right]
             code = np.zeros(len(words), np.int64)
             for word in words.T:
                 code = code << _BITS | word
-            fits = (words != RARE).all(1) & (words[:, 1:left] != GAP).all(1) & (words[:, left:-1] != GAP).all(1)
+            fits = (words != UNKNOWN).all(1) & (words[:, 1:left] != GAP).all(1) & (words[:, left:-1] != GAP).all(1)
             codes[:, column] = np.where(fits, code << 3 | SHAPES.index((left, right)), -1)
         return codes
 

@@ -8,7 +8,7 @@ import numpy as np
 from seedset.entities.spellings import key_hash
 from seedset.errors import SeedsetError, log
 from seedset.lists.index import Index
-from seedset.lists.indexing import MAX_MENTIONS, windows
+from seedset.lists.sampling import MAX_MENTIONS, windows
 from seedset.lists.segments import analyse_spans
 from seedset.readers.seeds import Seeds
 from seedset.results import one_line
@@ -78,7 +78,7 @@ def _search(db: Database, index: Index, term: str) -> Index | None:
         length=end - start,
         kind=segment.kind,
         name_type=segment.name_type,
-        window=windows(segment, np.arange(len(hits)), {word: at for at, word in enumerate(index.words)}),
+        window=windows(segment, np.arange(len(hits)), index.word_id),
         series=pairs,
         acronyms=pairs,
     )

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 from xxhash import xxh32_intdigest
 
-from seedset.arrays import Packed, narrow
+from seedset.arrays import Packed, find, narrow
 from seedset.entities.spellings import abbreviates, initials, key, key_hash
 from seedset.text.terms import NO_TYPE, PHRASE, Spans, spot
 from seedset.text.tokens import Tokens, tokenize
@@ -25,7 +25,7 @@ class Segment(Packed):
     words: list[str]  # lower-case, with 0 for every digit; the first is the gap between sentences
     token_ends: np.ndarray  # [text]: where its tokens end
     tokens: np.ndarray  # [token]: a word
-    # [spelling]
+    # [spelling], by key
     keys: np.ndarray  # the hash of its term's key
     spellings: np.ndarray  # its own hash
     # [mention]
@@ -63,6 +63,15 @@ class Segment(Packed):
             **{name: getattr(self, name)[mentions] for name in _OF_MENTIONS},
         )
 
+    def of_terms(self, keys: np.ndarray) -> "Segment":
+        """The segment with only the mentions of these sorted keys, and no acronyms."""
+        wanted = find(keys, self.keys) >= 0
+        mentions = np.flatnonzero(wanted.take(self.spelling))
+        columns = {name: getattr(self, name)[mentions] for name in ("first", *_OF_MENTIONS)}
+        columns["long_form"][:] = 0
+        spelling = np.flatnonzero(wanted).searchsorted(self.spelling[mentions])
+        return replace(self, keys=self.keys[wanted], spellings=self.spellings[wanted], spelling=spelling, **columns)
+
 
 def analyse(texts: Mapping[str, str]) -> Segment:
     """The segment of some texts, given by hash. What it says of one text does not depend on the others."""
@@ -91,14 +100,16 @@ def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
     spellings = list(spelling_ids)
     word_ids: defaultdict[str, int] = defaultdict(count().__next__)
     words = narrow(np.array([word_ids[form.lstrip().lower().translate(_DIGITS)] for form in tokens.forms]))
+    keys = np.fromiter(map(key_hash, spellings), np.uint64, len(spellings))
+    order = keys.argsort(kind="stable")
     return Segment(
         hashes=list(texts),
         words=list(word_ids),
         token_ends=tokens.text.searchsorted(np.arange(len(bodies)), "right"),
         tokens=words[tokens.form],
-        keys=np.fromiter(map(key_hash, spellings), np.uint64, len(spellings)),
-        spellings=np.fromiter(map(xxh32_intdigest, map(str.encode, spellings)), np.uint32, len(spellings)),
-        spelling=narrow(spelling),
+        keys=keys[order],
+        spellings=np.fromiter(map(xxh32_intdigest, map(str.encode, spellings)), np.uint32, len(spellings))[order],
+        spelling=narrow(order.argsort()[spelling]),
         first=narrow(spans.first),
         size=narrow(spans.stop - spans.first),
         start=narrow(start),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from seedset.arrays import incidence, unit_rows
-from seedset.lists.index import GAP, RARE, WINDOW, Index
+from seedset.lists.index import MARKS, WINDOW, Index
 from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import View
 from seedset.models.encoder import Encoder, unit
@@ -52,13 +52,13 @@ def letters_view(names: Sequence[str]) -> sparse.csr_array:
 
 
 def context_views(contexts: Contexts, encoder: Encoder) -> dict[str, View]:
-    used, windows = np.unique(contexts.windows, return_inverse=True)
-    vectors = encoder.static([contexts.words[word] if word not in (GAP, RARE) else "" for word in used.tolist()])
+    windows = contexts.windows
+    vectors = encoder.static([""] * len(MARKS) + contexts.words[len(MARKS) :])
     counts = contexts.counts.log1p()
     sides = []
     for side in (windows[:, :WINDOW][:, ::-1], windows[:, WINDOW:]):
         nearness = np.tile(np.float32(0.6) ** np.arange(WINDOW, dtype=np.float32), len(side))
-        words = sparse.csr_array((nearness, side.ravel(), np.arange(len(side) + 1) * WINDOW), (len(side), len(used)))
+        words = sparse.csr_array((nearness, side.ravel(), np.arange(len(side) + 1) * WINDOW), (len(side), len(vectors)))
         sides.append(tf_idf(counts @ words) @ vectors)
     return {
         "patterns": tf_idf(contexts.counts @ contexts.patterns()[1]),
@@ -79,16 +79,20 @@ def views_of(
 
 def mention_views(index: Index) -> dict[str, View]:
     """What only a corpus tells: where a term occurs, how it was spotted, and what it is listed with."""
-    ways = [index.mean(index.kind & bit > 0) for bit in (NAME, CAPITALS, PHRASE)] + [index.mean(index.kind == PART)]
-    types = [index.mean(index.name_type == name_type) for name_type in range(NO_TYPE + 1)]
     series = series_of(index)
     fellows = unit_rows(series) @ unit_rows(series).T
     sources = incidence(index.term, index.source, (len(index.names), int(index.source.max()) + 1)).astype(bool)
     return {
         "sources": tf_idf(sources.astype(np.float32)),
-        "spotting": centred(unit(np.array(ways + types).T)),
+        "spotting": centred(unit(ways_spotted(index))),
         "series": unit_rows(sparse.csr_array(fellows)),
     }
+
+
+def ways_spotted(index: Index) -> np.ndarray:
+    """[term, way]: the share of its mentions that were found in each way, and then of each type of name or of none."""
+    ways = [index.kind & bit > 0 for bit in (NAME, CAPITALS, PHRASE)] + [index.kind == PART]
+    return np.array([index.mean(way) for way in ways + [index.name_type == at for at in range(NO_TYPE + 1)]]).T
 
 
 def series_of(index: Index) -> sparse.csr_array:

@@ -9,13 +9,12 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
-import xxhash
 from safetensors import safe_open
 from scipy import sparse
 from tokenizers import Tokenizer
 
 from seedset.errors import SeedsetError
-from seedset.models.hub import DEFAULT_ENCODER, fetch
+from seedset.models.hub import DEFAULT_ENCODER, fetch, fingerprint
 from seedset.progress import progress
 
 if TYPE_CHECKING:
@@ -37,17 +36,8 @@ class Encoder:
     def __init__(self, name: str) -> None:
         self.name = name
         self.folder = fetch(name)
+        self.fingerprint = fingerprint(name)
         self._pieces: dict[str, list[int]] = {}
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Names the weights, wherever they are kept, for keying what was computed with them."""
-        with (self.folder / "model.safetensors").open("rb") as file:
-            size, digest = file.seek(0, 2), xxhash.xxh3_64()
-            for offset in range(0, size, size // 256 + 1):
-                file.seek(offset)
-                digest.update(file.read(256))
-        return digest.hexdigest()
 
     @cached_property
     def tokenizer(self) -> Tokenizer:
@@ -63,7 +53,7 @@ class Encoder:
             names = [name for name in file.keys() if name.endswith(("word_embeddings.weight", "tok_embeddings.weight"))]  # noqa: SIM118
             if not names:
                 raise SeedsetError(f"The model {self.name!r} is no BERT-like text encoder. Try {DEFAULT_ENCODER}.")
-            table = file.get_tensor(names[0]).astype(np.float32)
+            table = file.get_tensor(names[0]).astype(np.float32, copy=False)
         table -= table.mean(0)
         return table
 

@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from xxhash import xxh3_64
+
 from seedset.errors import SeedsetError
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,6 +23,16 @@ def fetch(name: str) -> Path:
             "Choose another, or save it to a folder with transformers' save_pretrained and name that folder."
         )
     return folder
+
+
+def fingerprint(name: str) -> str:
+    """Names a model's weights, wherever they are kept, for keying what was computed with them."""
+    with (fetch(name) / "model.safetensors").open("rb") as file:
+        size, digest = file.seek(0, 2), xxh3_64()
+        for offset in range(0, size, size // 256 + 1):
+            file.seek(offset)
+            digest.update(file.read(256))
+    return digest.hexdigest()
 
 
 def _missing(folder: Path) -> list[str]:

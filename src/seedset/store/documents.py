@@ -1,7 +1,7 @@
 """Writing documents, their sources and their segments."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -49,7 +49,6 @@ def put_segment(db: Database, arrays: bytes, texts: Iterable[tuple[str, str, str
         "INSERT INTO search (rowid, text) SELECT id, text FROM sources JOIN texts ON source = id WHERE segment = ?",
         segment,
     )
-    db.execute("DELETE FROM derived")
 
 
 def put_entries(db: Database, entries: Sequence[Entry]) -> None:
@@ -118,9 +117,10 @@ def replace_segment(db: Database, segment: int, arrays: bytes | None) -> None:
         db.execute("UPDATE segments SET arrays = ? WHERE id = ?", arrays, segment)
 
 
-def segments(db: Database) -> Iterator[bytes]:
-    for (segment,) in db.execute("SELECT id FROM segments"):
-        yield get_segment(db, segment)
+def segments_around(db: Database, source: int) -> tuple[list[int], list[int]]:
+    """The segments that were written up to a source's, and those written since."""
+    rows = db.execute("SELECT segment, min(id) > ? FROM sources GROUP BY segment", source)
+    return [segment for segment, since in rows if not since], [segment for segment, since in rows if since]
 
 
 def distinct_by_hash(db: Database) -> dict[str, int]:

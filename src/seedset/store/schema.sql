@@ -58,10 +58,13 @@ CREATE TABLE cache (
 );
 CREATE INDEX cache_by_source ON cache (source) WHERE source IS NOT NULL;
 
--- What is computed from the whole corpus. Emptied whenever a source comes or goes.
+-- What is computed from the whole corpus. Emptied when a source goes; outdated, but of use, when one comes.
 CREATE TABLE derived (
-    name TEXT PRIMARY KEY,
-    value BLOB NOT NULL
+    name TEXT NOT NULL,
+    part INTEGER NOT NULL,
+    revision TEXT NOT NULL,
+    value BLOB NOT NULL,
+    PRIMARY KEY (name, part)
 );
 
 CREATE TABLE lists (
