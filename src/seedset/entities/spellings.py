@@ -14,15 +14,17 @@ _SMALL_WORDS = frozenset(["of", "the", "and", "for", "in", "on", "de", "la", "to
 
 def fold(term: str) -> str:
     """The term without case, accents, punctuation or a leading `the`. `C++` stays apart from `C`."""
-    if article := _ARTICLE.match(term):
+    if term[:1] in "tT" and (article := _ARTICLE.match(term)):
         term = term[article.end() :]
-    return _NOISE.sub("", (term if term.isascii() else unicodedata.normalize("NFKD", term)).casefold())
+    if term.isascii() and (letters := term.replace(" ", "")).isalnum():  # the common case, for speed
+        return letters.lower()
+    return _NOISE.sub("", unicodedata.normalize("NFKD", term).casefold())
 
 
 def stem(term: str) -> str:
     """`fold`, in the singular."""
-    if term[-1:] in "sS":
-        term = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", term.lower())
+    if term[-1:] in "sS" and (ending := _PLURAL.search(term := term.lower(), len(term) - 3)):
+        term = term[: ending.start()] + "y" * (ending[0] == "ies")
     return fold(term)
 
 

@@ -16,7 +16,7 @@ from seedset.text.tokens import Tokens, tokenize
 
 _OF_MENTIONS = ("size", "start", "length", "kind", "name_type", "series", "long_form")
 _INITIAL = re.compile(r" ?\w\.")
-_DIGITS = str.maketrans("123456789", "000000000")
+_DIGIT = re.compile("[1-9]")
 
 
 @dataclass(frozen=True)
@@ -93,13 +93,14 @@ def analyse_spans(texts: Mapping[str, str], spans: list[tuple[int, int]]) -> Seg
 def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
     bodies = list(texts.values())
     start, end = tokens.start[spans.first], tokens.end[spans.stop - 1]
-    end -= tokens.where(_INITIAL.fullmatch)[spans.stop - 1]  # In `vitamin C.`, the stop is the sentence's.
+    # In `vitamin C.`, the stop is the sentence's.
+    end -= tokens.where(_INITIAL.fullmatch, tokens.end - tokens.start == 2)[spans.stop - 1]
     places = zip(tokens.text[spans.first].tolist(), start.tolist(), end.tolist(), strict=True)
     spelling_ids: defaultdict[str, int] = defaultdict(count().__next__)
     spelling = np.array([spelling_ids[bodies[text][left:right]] for text, left, right in places], np.int64)
     spellings = list(spelling_ids)
     word_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    words = narrow(np.array([word_ids[form.lstrip().lower().translate(_DIGITS)] for form in tokens.forms]))
+    words = narrow(np.array([word_ids[word] for word in _DIGIT.sub("0", " ".join(tokens.words)).split(" ")]))
     keys = np.fromiter(map(key_hash, spellings), np.uint64, len(spellings))
     order = keys.argsort(kind="stable")
     return Segment(
@@ -123,7 +124,7 @@ def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
 
 def _long_forms(tokens: Tokens, spans: Spans, spelling: np.ndarray, spellings: list[str]) -> np.ndarray:
     """Definitions like `Harbour Dredging Board (HDB)`: the long form has those initials, or else is the shortest."""
-    opening, closing = (tokens.where(re.compile(marks).fullmatch) for marks in (r" ?\(", " ?[);,]"))
+    opening, closing = tokens.one_of({"("}), tokens.one_of({*");,"})
     distances = np.zeros(len(spelling), np.int64)
     for mention in np.flatnonzero(opening[spans.first - 1] & closing[spans.stop]).tolist():
         short = spellings[spelling[mention]]

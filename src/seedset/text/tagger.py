@@ -6,8 +6,10 @@ sum is exact and a token's tags do not depend on the shard or the machine that i
 
 import json
 import re
+from array import array
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import repeat
 
 import numpy as np
 from safetensors import safe_open
@@ -21,7 +23,8 @@ NAME_TYPES = ("person", "organisation", "place", "other")
 HEADS = (len(PARTS), len(PLACES), len(NAME_TYPES))
 
 ACTIVATION_SCALE, WEIGHT_SCALE = 16, 128
-_BLOCK = 2048
+_BLOCK = 1024
+_RUN_ON = re.compile("(?<=XX)X+|(?<=xx)x+|(?<=ddddd)d+")
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,14 @@ class Tags:
     name_type: np.ndarray  # an index into NAME_TYPES, if it is in a name
 
 
-@lru_cache(maxsize=50_000)
+@cache
+def _kind(character: str) -> str:
+    return "X" if character.isupper() else "x" if character.isalpha() else "d" if character.isdigit() else character
+
+
 def shape(word: str) -> str:
     """`Xxx-d` for `Covid-19`: the kinds of its characters, with long runs cut short."""
-    kinds = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in word[:24])
-    return re.sub(r"([Xx])\1\1+", r"\1\1", re.sub("d{5,}", "ddddd", kinds))
+    return _RUN_ON.sub("", "".join(map(_kind, word[:24])))
 
 
 def features(form: str) -> tuple[str, ...]:
@@ -53,30 +59,45 @@ def _weights() -> tuple[dict[str, int], dict[str, np.ndarray]]:
 
 
 @lru_cache(maxsize=200_000)
-def _rows(form: str) -> tuple[int, ...]:
-    rows = _weights()[0]
-    return tuple(rows.get(feature, 0) for feature in features(form))
+def _rows(form: str) -> bytes:
+    """The embedding's rows for a token's features."""
+    return array("I", map(_weights()[0].get, features(form), repeat(0))).tobytes()  # type: ignore[arg-type]
 
 
 def tag(tokens: Tokens) -> Tags:
     weights = _weights()[1]
-    embedded = sum(weights["embedding"][column] for column in np.array([_rows(form) for form in tokens.forms]).T)
-    layers = len(weights["kernels"])
-    padded = np.pad(tokens.form, layers)
-    blocks = (padded[at : at + _BLOCK + 2 * layers] for at in range(0, len(tokens.form), _BLOCK))
-    part, place, name_type = np.hstack([_tag_block(embedded[block], block == 0) for block in blocks])  # type: ignore[index]
+    rows = np.frombuffer(b"".join(map(_rows, tokens.forms)), np.uint32).reshape(len(tokens.forms), -1)
+    embedded = np.add.reduce([weights["embedding"].take(column, 0) for column in rows.T])  # [form, width]
+    embedded[0] = 0
+    kernels = weights["kernels"] / WEIGHT_SCALE
+    seen = embedded @ kernels[0].reshape(3, -1, kernels.shape[2])  # [place, form, width]: the first layer, form by form
+    padded = np.pad(tokens.form, len(kernels))
+    blocks = (padded[at : at + _BLOCK + 2 * len(kernels)] for at in range(0, len(tokens.form), _BLOCK))
+    part, place, name_type = np.hstack([_tag_block(block, embedded, seen, kernels) for block in blocks])
     part[tokens.form == 0], place[tokens.form == 0] = OTHER, OUTSIDE
     return Tags(part, place, name_type)
 
 
-def _tag_block(x: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+def _tag_block(forms: np.ndarray, embedded: np.ndarray, seen: np.ndarray, kernels: np.ndarray) -> np.ndarray:
     """[head, token]. Each layer uses up one token at either end, and gaps stop it from seeing other sentences."""
-    weights = _weights()[1]
-    for kernel, bias in zip(weights["kernels"], weights["biases"], strict=True):
-        x[gaps] = 0
-        y = np.hstack([x[:-2], x[1:-1], x[2:]]) @ (kernel / WEIGHT_SCALE)
+    weights, x = _weights()[1], embedded.take(forms, 0)
+    for layer, (kernel, bias) in enumerate(zip(kernels, weights["biases"], strict=True)):
+        if layer:
+            x[forms == 0] = 0
+            y = _convolved(x, kernel)
+        else:
+            y = seen[0].take(forms[:-2], 0) + seen[1].take(forms[1:-1], 0) + seen[2].take(forms[2:], 0)
         y += bias
-        x = x[1:-1] + np.rint(np.maximum(y, 0, out=y), out=y)
-        gaps = gaps[1:-1]
+        np.rint(np.maximum(y, 0, out=y), out=y)
+        x, forms = np.add(y, x[1:-1], out=y), forms[1:-1]
     scores = x @ weights["output"] + weights["output_bias"] * WEIGHT_SCALE
     return np.array([head.argmax(1) for head in np.split(scores, np.cumsum(HEADS)[:-1], axis=1)], np.uint8)
+
+
+def _convolved(x: np.ndarray, kernel: np.ndarray) -> np.ndarray:
+    """Every third window of three tokens follows the last in memory, so no window has to be copied."""
+    y = np.empty_like(x[2:])
+    for first in range(3):
+        out = y[first::3]
+        np.matmul(x[first : first + 3 * len(out)].reshape(-1, len(kernel)), kernel, out=out)
+    return y

@@ -10,6 +10,8 @@ seeds decide later whether a list holds `jazz` or `jazz singer`.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -34,10 +36,51 @@ _SMALL_WORDS = {
     **{mark: mark for mark in "():"},
 }
 _LETTER_OF = {word: letter for letter, words in _SMALL_WORDS.items() for word in words.split()}
-_ENGLISH = re.compile(r" ?(the|of|and|to|is|was|for|with|that|it|by|are|were|from|this|has|have|be|or|s?he|they)", re.I)
-_QUANTIFIER = re.compile(
-    r" ?(other|such|many|several|various|same|few|own|more|most|certain|numerous|including|following)", re.I
+_ENGLISH = frozenset(
+    [
+        "the",
+        "of",
+        "and",
+        "to",
+        "is",
+        "was",
+        "for",
+        "with",
+        "that",
+        "it",
+        "by",
+        "are",
+        "were",
+        "from",
+        "this",
+        "has",
+        "have",
+        "be",
+        "or",
+        "he",
+        "she",
+        "they",
+    ]
 )
+_QUANTIFIERS = frozenset(
+    [
+        "other",
+        "such",
+        "many",
+        "several",
+        "various",
+        "same",
+        "few",
+        "own",
+        "more",
+        "most",
+        "certain",
+        "numerous",
+        "including",
+        "following",
+    ]
+)
+_I = re.compile(r" ?I(['’]\w+)?")
 
 _RUN = r"C(?:-[CNAVGDYx]|s?C){0,24}"
 _CAPITALS = [
@@ -47,15 +90,17 @@ _CAPITALS = [
         rf"{_RUN}[DY](?![-NA])|Y(?:-[DY])?{_RUN}",  # Apollo 11, 1996 Summer Olympics
         rf"{_RUN}(?:o[ot]?{_RUN})+",  # Bank of England
         rf"{_RUN}(?:[otw]{{1,2}}{_RUN})+",  # A Walk in the Park
-        r"(?<=,)C[CNAVGDYxotws-]{1,7}[CD](?=,C|,?&C)",  # ..., Songs about Rain, ...
-        r'(?<=")C[^"|,.()]{0,9}(?<![,.!])(?=[,.!]?")',  # "Hold me tight"
+        r"C(?<=,C)[CNAVGDYxotws-]{1,7}[CD](?=,C|,?&C)",  # ..., Songs about Rain, ...
+        r'C(?<="C)[^"|,.()]{0,9}(?<![,.!])(?=[,.!]?")',  # "Hold me tight"
     )
 ]
 _WORD = r"(?:[CNAVGDYx](?:-[CNAVGDYxotw&]){1,8}|[CNA]|(?<![CN])[GV])"
-_PHRASE = re.compile(rf"(?:Y(?=C))?(?:{_WORD}(?:(?<=C)s)?){{0,6}}(?:[CNAVGDYx]-){{0,8}}N(?:-[CND])*(?!-)")
-_BEFORE_HYPHEN = re.compile(r"(?<!-)N(?=-[VAG])|(?<!-)C(?=-[VA])")  # the drug in `zolpatide-induced`
+_PHRASE = re.compile(
+    rf"(?=[CNAVGDY]|x-)(?:Y(?=C))?(?:{_WORD}(?:(?<=C)s)?){{0,6}}(?:[CNAVGDYx]-){{0,8}}N(?:-[CND])*(?!-)"
+)
+_BEFORE_HYPHEN = re.compile(r"N(?<!-N)(?=-[VAG])|C(?<!-C)(?=-[VA])")  # the drug in `zolpatide-induced`
 _ITEM = r"t?M+(?:\([^()|]{0,12}\))?"
-_SERIES = re.compile(rf"(?<!M){_ITEM}(?:(?:,{_ITEM}){{0,60}},?&{_ITEM}|(?:,{_ITEM}){{2,60}})")
+_SERIES = re.compile(rf"(?=[tM])(?<!M){_ITEM}(?:(?:,{_ITEM}){{0,60}},?&{_ITEM}|(?:,{_ITEM}){{2,60}})")
 
 
 @dataclass(frozen=True)
@@ -94,16 +139,17 @@ def _codes(letters: str) -> list[int]:
 
 
 def _matches(rule: re.Pattern[str], line: str) -> np.ndarray:
-    return np.array([match.span() for match in rule.finditer(line)], np.int64).reshape(-1, 2)
+    return np.fromiter(chain.from_iterable(map(re.Match.span, rule.finditer(line))), np.int64).reshape(-1, 2)
 
 
 def _is_english(tokens: Tokens) -> np.ndarray:
     """Whether each token's text is English, which is all that the tagger knows. A very short text is taken to be."""
     texts = tokens.text + 1
-    common = np.bincount(texts, tokens.where(_ENGLISH.fullmatch))
+    common = np.bincount(texts, tokens.one_of(_ENGLISH))
     return (common >= 0.04 * (np.bincount(texts) - 20))[texts]
 
 
+@lru_cache(maxsize=200_000)
 def _letter(form: str) -> str:
     word = form.lstrip()
     if form in ("-", "‐", "‑", "–"):
@@ -116,18 +162,19 @@ def _letter(form: str) -> str:
 
 
 def _letters(tokens: Tokens, tags: tagger.Tags, english: np.ndarray) -> np.ndarray:
-    letters = np.array(_codes("".join(map(_letter, tokens.forms))), np.uint8)[tokens.form]
-    letters[(letters == ord("-")) & np.roll(tokens.where(lambda form: form[:1] in ("", " ")), -1)] = ord(".")
+    letters = np.frombuffer("".join(map(_letter, tokens.forms)).encode(), np.uint8)[tokens.form]
+    spaced = tokens.where(lambda form: form[:1] in ("", " "), np.roll(letters == ord("-"), 1))
+    letters[np.roll(spaced, -1)] = ord(".")
 
     # The capital that opens a sentence says nothing, so there the tagger decides.
-    opens = np.roll(np.isin(letters, _codes('|":')), 1) & tokens.where(lambda form: form[2:] == form[2:].lower())
+    opens = tokens.where(lambda form: form[2:] == form[2:].lower(), np.roll(np.isin(letters, _codes('|":')), 1))
     common = (tags.place == tagger.OUTSIDE) & (tags.part != tagger.PROPER)
     letters[(letters == ord("C")) & opens & np.where(english, common, np.roll(letters, -1) != ord("C"))] = ord("x")
-    letters[(letters == ord("C")) & tokens.where(lambda form: re.fullmatch(r" ?I(['’]\w+)?", form)) & common] = ord("x")
+    letters[tokens.where(_I.fullmatch, (letters == ord("C")) & common)] = ord("x")
 
-    words = (letters == ord("x")) & ~tokens.where(_QUANTIFIER.fullmatch)
+    words = (letters == ord("x")) & ~tokens.one_of(_QUANTIFIERS)
     letters[words & english] = np.array(_codes("xNNAVGx"), np.uint8)[tags.part[words & english]]
-    letters[words & ~english & tokens.where(lambda form: len(form.strip().encode()) > 3)] = ord("N")
+    letters[tokens.where(lambda form: len(form.strip().encode()) > 3, words & ~english)] = ord("N")
     return letters
 
 

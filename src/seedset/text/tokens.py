@@ -1,8 +1,9 @@
 """Texts as arrays of tokens, so that what follows can work on whole shards at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -40,9 +41,20 @@ class Tokens:
     start: np.ndarray
     end: np.ndarray
 
-    def where(self, test: Callable[[str], object]) -> np.ndarray:
-        """Whether each token passes a test, which runs once for each distinct form."""
-        return np.array([bool(test(form)) for form in self.forms])[self.form]
+    def where(self, test: Callable[[str], object], among: np.ndarray) -> np.ndarray:
+        """Whether each token is `among` those asked about and passes a test. The test runs once for each form."""
+        passed = np.bincount(self.form[among], minlength=len(self.forms)) > 0
+        passed[passed] = [bool(test(self.forms[at])) for at in np.flatnonzero(passed).tolist()]
+        return passed[self.form] & among
+
+    def one_of(self, words: Container[str]) -> np.ndarray:
+        """Whether each token, in lower case, is one of these."""
+        return np.fromiter(map(words.__contains__, self.words), bool, len(self.forms))[self.form]
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The forms in lower case, with no space."""
+        return [*map(str.lower, map(str.lstrip, self.forms))]
 
 
 def tokenize(texts: Sequence[str]) -> Tokens:
@@ -63,9 +75,9 @@ def tokenize(texts: Sequence[str]) -> Tokens:
     touching = np.array([form_ids[w if w == token else " " + w] for w, token in zip(words, raw_ids, strict=True)])
     spaced = touching.copy()
     opens = np.flatnonzero(raw[:-1] == gap) + 1
-    for first in np.unique(raw[opens]):  # A sentence's first token touches nothing, wherever it stands.
+    for first in np.unique(raw[opens]).tolist():  # A sentence's first token touches nothing, wherever it stands.
         spaced[first] = form_ids[" " + words[first] if first != gap else ""]
     form = touching[raw]
     form[opens] = spaced[raw[opens]]
     which = np.repeat(np.arange(-1, len(texts)), [len(part) for part in raws])
-    return Tokens(list(form_ids), form, which, end - np.array([len(word) for word in words])[raw], end)
+    return Tokens(list(form_ids), form, which, end - np.array([*map(len, words)])[raw], end)
