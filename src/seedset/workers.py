@@ -10,12 +10,10 @@ from typing import Any, TypeVar
 
 import loky
 
+from seedset.cluster import Start, cluster_workers
 from seedset.errors import SeedsetError
 
 Label, Shard, Result = TypeVar("Label"), TypeVar("Shard"), TypeVar("Result")
-
-#: Starts work on a shard, and returns a function that waits for the result.
-Start = Callable[[Any], Callable[[], Any]]
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 
@@ -32,27 +30,28 @@ def map_shards(
     `function` is importable, or a `partial` of such a function, and may run twice on a shard. Workers outlive a shard,
     so `functools.cache` loads a model once in each. `ray` is a cluster's address. Close the generator to stop them.
     """
-    workers = workers or loky.cpu_count()
-    ahead = list(islice(rest := iter(shards), 2))
-    if workers == 1 or len(ahead) < 2:
-        yield from ((label, function(shard)) for label, shard in chain(ahead, rest))
-        return
-    with _processes(function, workers) as start:
+    workers, shards = workers or loky.cpu_count(), iter(shards)
+    if ray is None:
+        shards = chain(ahead := list(islice(shards, 2)), shards)
+        if workers == 1 or len(ahead) < 2:
+            yield from ((label, function(shard)) for label, shard in shards)
+            return
+    with _processes(function, workers) if ray is None else cluster_workers(function, ray) as (start, cores):
         running: deque[tuple[Label, Callable[[], Result]]] = deque()
-        for label, shard in chain(ahead, rest):
+        for label, shard in shards:
             running.append((label, start(shard)))
-            if len(running) > workers + 1:
+            if len(running) >= 2 * cores:
                 label, result = running.popleft()
                 yield label, result()
         yield from ((label, result()) for label, result in running)
 
 
 @contextmanager
-def _processes(function: Callable[[Any], Any], workers: int) -> Iterator[Start]:
+def _processes(function: Callable[[Any], Any], workers: int) -> Iterator[tuple[Start, int]]:
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is for this process.
     pool = loky.ProcessPoolExecutor(workers, timeout=20, env=_ONE_THREAD, **deaf)
     try:
-        yield lambda shard: pool.submit(function, shard).result
+        yield lambda shard: pool.submit(function, shard).result, workers
     except BrokenExecutor as error:
         raise SeedsetError(
             "A worker was killed, perhaps for lack of memory. Run this again with fewer --workers; it resumes."
