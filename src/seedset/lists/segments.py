@@ -124,7 +124,7 @@ def _segment(texts: Mapping[str, str], tokens: Tokens, spans: Spans) -> Segment:
 
 def _long_forms(tokens: Tokens, spans: Spans, spelling: np.ndarray, spellings: list[str]) -> np.ndarray:
     """Definitions like `Harbour Dredging Board (HDB)`: the long form has those initials, or else is the shortest."""
-    opening, closing = tokens.one_of({"("}), tokens.one_of({*");,"})
+    opening, closing = tokens.one_of("("), tokens.one_of(");,")
     distances = np.zeros(len(spelling), np.int64)
     for mention in np.flatnonzero(opening[spans.first - 1] & closing[spans.stop]).tolist():
         short = spellings[spelling[mention]]

@@ -7,6 +7,7 @@ CREATE TABLE sources (
     segment INTEGER NOT NULL REFERENCES segments,
     length INTEGER NOT NULL
 );
+CREATE INDEX sources_by_fingerprint ON sources (fingerprint, hash, length);
 CREATE INDEX sources_by_segment ON sources (segment);
 
 CREATE TABLE texts (

@@ -36,50 +36,8 @@ _SMALL_WORDS = {
     **{mark: mark for mark in "():"},
 }
 _LETTER_OF = {word: letter for letter, words in _SMALL_WORDS.items() for word in words.split()}
-_ENGLISH = frozenset(
-    [
-        "the",
-        "of",
-        "and",
-        "to",
-        "is",
-        "was",
-        "for",
-        "with",
-        "that",
-        "it",
-        "by",
-        "are",
-        "were",
-        "from",
-        "this",
-        "has",
-        "have",
-        "be",
-        "or",
-        "he",
-        "she",
-        "they",
-    ]
-)
-_QUANTIFIERS = frozenset(
-    [
-        "other",
-        "such",
-        "many",
-        "several",
-        "various",
-        "same",
-        "few",
-        "own",
-        "more",
-        "most",
-        "certain",
-        "numerous",
-        "including",
-        "following",
-    ]
-)
+_ENGLISH = "the of and to is was for with that it by are were from this has have be or he she they"
+_QUANTIFIERS = "other such many several various same few own more most certain numerous including following"
 _I = re.compile(r" ?I(['’]\w+)?")
 
 _RUN = r"C(?:-[CNAVGDYx]|s?C){0,24}"
@@ -145,7 +103,7 @@ def _matches(rule: re.Pattern[str], line: str) -> np.ndarray:
 def _is_english(tokens: Tokens) -> np.ndarray:
     """Whether each token's text is English, which is all that the tagger knows. A very short text is taken to be."""
     texts = tokens.text + 1
-    common = np.bincount(texts, tokens.one_of(_ENGLISH))
+    common = np.bincount(texts, tokens.one_of(_ENGLISH.split()))
     return (common >= 0.04 * (np.bincount(texts) - 20))[texts]
 
 
@@ -172,7 +130,7 @@ def _letters(tokens: Tokens, tags: tagger.Tags, english: np.ndarray) -> np.ndarr
     letters[(letters == ord("C")) & opens & np.where(english, common, np.roll(letters, -1) != ord("C"))] = ord("x")
     letters[tokens.where(_I.fullmatch, (letters == ord("C")) & common)] = ord("x")
 
-    words = (letters == ord("x")) & ~tokens.one_of(_QUANTIFIERS)
+    words = (letters == ord("x")) & ~tokens.one_of(_QUANTIFIERS.split())
     letters[words & english] = np.array(_codes("xNNAVGx"), np.uint8)[tags.part[words & english]]
     letters[tokens.where(lambda form: len(form.strip().encode()) > 3, words & ~english)] = ord("N")
     return letters

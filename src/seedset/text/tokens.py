@@ -1,7 +1,7 @@
 """Texts as arrays of tokens, so that what follows can work on whole shards at once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -47,9 +47,9 @@ class Tokens:
         passed[passed] = [bool(test(self.forms[at])) for at in np.flatnonzero(passed).tolist()]
         return passed[self.form] & among
 
-    def one_of(self, words: Container[str]) -> np.ndarray:
+    def one_of(self, words: Iterable[str]) -> np.ndarray:
         """Whether each token, in lower case, is one of these."""
-        return np.fromiter(map(words.__contains__, self.words), bool, len(self.forms))[self.form]
+        return np.fromiter(map(set(words).__contains__, self.words), bool, len(self.forms))[self.form]
 
     @cached_property
     def words(self) -> list[str]:
