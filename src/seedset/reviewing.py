@@ -12,8 +12,6 @@ from seedset.errors import SeedsetError, unknown
 from seedset.facts.decisions import Decisions
 from seedset.facts.finders import learned_slots, slots_named
 from seedset.facts.slots import SLOTS, Slot
-from seedset.lists.indexing import load_index
-from seedset.readers.graphs import SLOT
 from seedset.readers.seeds import Terms, tidy
 from seedset.results import Results, one_line
 from seedset.searching import document, hits
@@ -117,18 +115,22 @@ def _name_decisions(db: Database) -> list[Decision]:
 
 
 def _decide_terms(db: Database, name: str, terms: Sequence[str], accepted: bool | None) -> None:
-    earlier = [term for member in (True, False) for term in lists.decided(db, name, member=member)]
+    decided = [term for member in (True, False) for term in lists.decided(db, name, member=member)]
+    earlier = defaultdict(list)
+    for term in decided:
+        earlier[stem(term)].append(term)
     results = lists.results(db, name)
+    suggested = {row["term"] for row in results}
     for term in terms:
-        same = [other for other in earlier if stem(other) == stem(term)]
+        same = earlier[stem(term)]
         if accepted is None and not same:
-            raise unknown(f"decision in {name!r} about", term, earlier)
+            raise unknown(f"decision in {name!r} about", term, decided)
         for other in same:
             lists.forget(db, name, key(other))
         if accepted is not None:
-            spelled = same[0] if same else _spelled(db, term)
+            spelled = same[0] if same else term if term in suggested else _spelled(db, term)
             lists.decide(db, name, key(spelled), spelled, member=accepted)
-            earlier.append(spelled)
+            same.append(spelled)
     if not lists.decided(db, name, member=True):
         raise SeedsetError(f"That would leave {name!r} with no member. Accept another term first, or delete the list.")
     answered = set(map(stem, terms))
@@ -137,6 +139,8 @@ def _decide_terms(db: Database, name: str, terms: Sequence[str], accepted: bool 
 
 
 def _decide_pattern(db: Database, name: str, pattern: str, accepted: bool | None) -> None:
+    from seedset.readers.graphs import SLOT
+
     if SLOT not in pattern or pattern == SLOT:
         raise SeedsetError(f"{pattern!r} is no pattern. Give words around the term's place, as in 'such as {SLOT}'.")
     pattern = SLOT.join(side.lower() for side in pattern.split(SLOT))
@@ -181,6 +185,8 @@ def _spelled(db: Database, term: str) -> str:
         return term if as_typed else one_line(found[0].mentions[0].text)
     if any(term == row.value for row in _name_decisions(db)):
         return term
+    from seedset.lists.indexing import load_index
+
     index = load_index(db)  # It knows plurals, and spellings with other punctuation.
     if (row := index.find(term)) is None:
         raise SeedsetError(f"{term!r} does not occur in the documents, so nothing was saved. Check its spelling.")

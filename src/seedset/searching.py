@@ -1,17 +1,16 @@
 """`search`, and reading a document back."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 import regex
 
+from seedset.entities.names import unaccented
 from seedset.errors import SeedsetError
-from seedset.lists.support import SHOWN, sentence_of
 from seedset.readers.files import storable
 from seedset.readers.records import Document
 from seedset.results import Evidence, Results, one_line
@@ -20,9 +19,7 @@ from seedset.store.database import Database
 from seedset.store.sources import Source
 from seedset.text.matching import term_pattern
 
-_UNACCENTED = {
-    code: unicodedata.normalize("NFD", chr(code))[0] for code in (*range(0xC0, 0x250), *range(0x1E00, 0x1F00))
-}
+_QUOTED = 3  # matches of a document
 _UNINDEXED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]|^[\W_]+$")
 
 
@@ -57,9 +54,9 @@ def search(db: Database, query: str, top: int = 20, folder: str | PathLike[str] 
 
 def hits(db: Database, phrases: Sequence[str], within: Mapping[int, str] | None = None) -> Iterator[Hit]:
     """`within` gives the sources that may be cited, and the name to cite each by."""
-    whole, *parts = (term_pattern(phrase.translate(_UNACCENTED)) for phrase in (" ".join(phrases), *phrases))
+    whole, *parts = (term_pattern(unaccented(phrase)) for phrase in (" ".join(phrases), *phrases))
     for source in _sources(db, phrases, within):
-        text = source.text if source.text.isascii() else source.text.translate(_UNACCENTED)
+        text = unaccented(source.text)
         if all(part.search(text) for part in parts):
             spans = [match.span() for match in whole.finditer(text)]
             yield _hit(db, source, spans or sorted(match.span() for part in parts for match in part.finditer(text)))
@@ -68,7 +65,7 @@ def hits(db: Database, phrases: Sequence[str], within: Mapping[int, str] | None 
 def sentences_with(db: Database, one: str, other: str, within: Mapping[int, str] | None = None) -> Iterator[Evidence]:
     first, second = term_pattern(one), term_pattern(other)
     for source in _sources(db, [one, other], within):
-        sentences = (sentence_of(source, source.span(*match.span())) for match in second.finditer(source.text))
+        sentences = (source.sentence(source.span(*match.span())) for match in second.finditer(source.text))
         yield from (sentence for sentence in sentences if first.search(sentence.text))
 
 
@@ -80,18 +77,20 @@ def _sources(db: Database, phrases: Sequence[str], within: Mapping[int, str] | N
             yield replace(sources.get(db, found), doc=within[found])
 
 
-def _candidates(db: Database, phrases: Sequence[str]) -> list[int]:
-    indexed = [phrase for phrase in phrases if not _UNINDEXED.search(phrase)]
-    if not indexed:
-        return sources.with_characters(db, max(phrases[0].split(), key=len))
-    in_a_row = sources.containing(db, " ".join(indexed)) if len(indexed) > 1 else []
-    return list(dict.fromkeys(chain(in_a_row, sources.containing_all(db, indexed))))
+def _candidates(db: Database, phrases: Sequence[str]) -> Iterator[int]:
+    if not (indexed := [phrase for phrase in phrases if not _UNINDEXED.search(phrase)]):
+        yield from sources.with_characters(db, max(phrases[0].split(), key=len))
+        return
+    yield from (in_a_row := sources.containing(db, " ".join(indexed)))
+    if len(indexed) > 1:
+        given = set(in_a_row)
+        yield from (source for source in sources.containing_all(db, indexed) if source not in given)
 
 
 def _hit(db: Database, source: Source, spans: list[tuple[int, int]]) -> Hit:
     sentences: dict[Evidence, Evidence] = {}
-    for mention in (source.span(*span) for span in spans[:SHOWN]):
-        sentences.setdefault(sentence_of(source, mention), mention)
+    for mention in (source.span(*span) for span in spans[:_QUOTED]):
+        sentences.setdefault(source.sentence(mention), mention)
     copies = tuple(name for name in sources.names(db, source.id) if name != source.doc)
     return Hit(source.doc, len(spans), tuple(sentences), tuple(sentences.values()), copies)
 

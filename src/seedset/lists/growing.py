@@ -16,7 +16,7 @@ from seedset.lists.options import Options
 from seedset.lists.patterns import graph_of
 from seedset.lists.ridge import best
 from seedset.lists.seeds import locate, resolve
-from seedset.lists.support import SHOWN, Support, sentence_of
+from seedset.lists.support import SHOWN, Support
 from seedset.readers.seeds import Seeds
 from seedset.results import Evidence, one_line
 from seedset.store import facts, lists
@@ -72,7 +72,7 @@ def _members(
         term, mentions = terms.names[rows[0]], support.mentions(rows)
         sentences: dict[Evidence, Evidence] = {}
         for source, mention in mentions[:SHOWN]:
-            sentences.setdefault(sentence_of(source, mention), mention)
+            sentences.setdefault(source.sentence(mention), mention)
         spellings = {one_line(mention.text) for _, mention in mentions} | {terms.names[row] for row in rows}
         spellings.add(grower.long_forms.get(key(term), term))
         members.append(

@@ -10,10 +10,8 @@ from seedset.lists.patterns import Contexts
 from seedset.lists.ridge import best
 from seedset.results import Evidence, one_line
 from seedset.store.sources import Source
-from seedset.text.sentences import split_sentences
 
 SHOWN = 3
-_REACH = 300  # characters of a sentence on either side of its mention
 
 
 def strengths(links: sparse.csr_array, members: np.ndarray) -> np.ndarray:
@@ -60,12 +58,3 @@ class Support:
         source, start = self.source(int(self.terms.source[at])), int(self.terms.start[at])
         end = start + int(self.terms.length[at])
         return source, source.span(start, end)
-
-
-def sentence_of(source: Source, mention: Evidence) -> Evidence:
-    """The sentence around a mention, cut short if it is very long."""
-    left = max(mention.start - _REACH, 0)
-    spans = [(left + a, left + b) for a, b in split_sentences(source.text[left : mention.end + _REACH])]
-    start = max((a for a, _ in spans if a <= mention.start), default=mention.start)
-    end = min((b for _, b in spans if b >= mention.end), default=mention.end)
-    return source.span(start, end)

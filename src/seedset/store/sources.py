@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,9 @@ from seedset.errors import SeedsetError, unknown
 from seedset.results import Evidence
 from seedset.store.database import Database
 from seedset.store.documents import UNDER, bounds
+from seedset.text.sentences import split_sentences
+
+_REACH = 300  # characters of a sentence on either side of its mention
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +30,14 @@ class Source:
         """A text that ends in a form feed has one after each page, as a PDF's does, and its spans name their page."""
         page = self.text.count("\f", 0, start) + 1 if self.text.endswith("\f") else None
         return Evidence(self.doc, start, end, self.text[start:end], page)
+
+    def sentence(self, mention: Evidence) -> Evidence:
+        """The sentence around a mention, cut short if it is very long."""
+        left = max(mention.start - _REACH, 0)
+        spans = [(left + a, left + b) for a, b in split_sentences(self.text[left : mention.end + _REACH])]
+        start = max((a for a, _ in spans if a <= mention.start), default=mention.start)
+        end = min((b for _, b in spans if b >= mention.end), default=mention.end)
+        return self.span(start, end)
 
 
 def require_documents(db: Database) -> None:
@@ -88,6 +99,7 @@ def containing(db: Database, phrase: str, limit: int = -1) -> list[int]:
 
 
 def containing_all(db: Database, phrases: Iterable[str], limit: int = -1) -> list[int]:
+    """`containing`, for several phrases anywhere in a source."""
     rows = db.execute(
         "SELECT id, min(hash) AS first, rank FROM (SELECT rowid AS id, rank FROM search WHERE search MATCH ?) "
         "JOIN sources USING (id) GROUP BY fingerprint ORDER BY rank, first LIMIT ?",
@@ -97,10 +109,10 @@ def containing_all(db: Database, phrases: Iterable[str], limit: int = -1) -> lis
     return [row[0] for row in rows]
 
 
-def with_characters(db: Database, characters: str) -> list[int]:
-    """Like `containing`, for what the index has no words for: symbols, and scripts without spaces."""
-    sql = "SELECT id, min(hash) FROM sources JOIN texts ON source = id WHERE instr(text, ?) GROUP BY fingerprint"
-    return [row[0] for row in db.execute(sql + " ORDER BY 2", characters)]
+def with_characters(db: Database, characters: str) -> Iterator[int]:
+    """For what the index has no words for: symbols, and scripts without spaces. It reads only as far as it is asked."""
+    sql = "SELECT 1 FROM texts WHERE source = ? AND instr(text, ?)"
+    return (source for source in distinct(db) if db.value(sql, source, characters))
 
 
 def in_folder(db: Database, folder: Path) -> dict[int, str]:
