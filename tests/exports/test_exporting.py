@@ -13,11 +13,12 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
+from spacy.vocab import Vocab
 
 from seedset import SeedsetError, Workspace
-from seedset.exports import tables
+from seedset.exports import docbin, labels, tables
 from seedset.exports.contents import TermRow
-from seedset.exports.tagging import Tagger, token_spans
+from seedset.exports.tagging import Tagger, split_tokens
 from seedset.readers.tagged import read_tagged
 
 TRIAL = "\U0001f9ea Trial of zolpatide."
@@ -187,9 +188,9 @@ def test_a_spelling_goes_to_the_list_that_writes_it_so():
 
 @given(st.text(st.sampled_from([*"aB1.-+#'’s &\r\n\u0130\U0001f9ea"])), st.data())
 def test_tags_are_exact_and_never_overlap(text, data):
-    spans = token_spans(text)
-    assert "".join(text[start:end] for start, end in spans) == "".join(text.split())
-    terms = [text[start:end] for start, end in data.draw(st.lists(st.sampled_from(spans or [(0, 0)])))]
+    tokens = split_tokens(text)
+    assert "".join(tokens) == text
+    terms = data.draw(st.lists(st.sampled_from(tokens or [""])))
     tags = Tagger(TermRow("x", term, 1, "accepted") for term in terms)(text)
     assert all(text[tag.start : tag.end] == tag.text for tag in tags)
     assert all(one.end <= other.start for one, other in pairwise(tags))
@@ -218,8 +219,26 @@ def test_the_labelled_corpus_has_our_tags(ws, export):
     ]
 
 
+@pytest.mark.parametrize("format", ["conll", "docbin"])
+def test_labels_are_the_same_from_many_shards(export, monkeypatch, format):
+    whole = export(format).read_bytes()
+    monkeypatch.setattr(labels, "_SHARD", 60)
+    assert export(format).read_bytes() == whole
+
+
+def test_a_docbin_has_what_spacy_would_write(workspace_of, tmp_path, monkeypatch):
+    ws = workspace_of("An ORG and a PERSON met. Both are labels.")  # spaCy has numbers for these, in place of hashes.
+    ws.grow("ORG", ["PERSON"], top=1)
+    (doc,) = DocBin().from_disk(ws.export("docbin", tmp_path / "out", status="accepted").path).get_docs(Vocab())
+    assert [sentence.text for sentence in doc.sents] == ["An ORG and a PERSON met.", "Both are labels."]
+    assert [(entity.text, entity.label_) for entity in doc.ents] == [("PERSON", "ORG")]
+    monkeypatch.setattr(docbin, "_MOST_TOKENS", 5)
+    with pytest.raises(SeedsetError, match="at most 5 tokens"):
+        ws.export("docbin", tmp_path / "out")
+
+
 def test_docbin_names_its_extra(export, monkeypatch):
-    monkeypatch.setitem(sys.modules, "spacy.tokens", None)
+    monkeypatch.setitem(sys.modules, "spacy.attrs", None)
     with pytest.raises(SeedsetError, match=r"seedset\[spacy\]"):
         export("docbin")
 

@@ -14,7 +14,6 @@ from seedset.searching import hits
 from seedset.store import lists as stored_lists
 from seedset.store import sources
 from seedset.store.database import Database
-from seedset.store.sources import Source
 
 ACCEPTED, UNREVIEWED, REJECTED = STATUSES = ("accepted", "unreviewed", "rejected")
 
@@ -49,7 +48,10 @@ class FactRow:
 
 
 class Contents:
-    """Naming only lists leaves out the facts, and naming only relations the lists. No document is read for facts."""
+    """Naming only lists leaves out the facts, and naming only relations the lists. No document is read for facts.
+
+    With `cite` off, no evidence is looked up for the terms that lack it.
+    """
 
     def __init__(
         self,
@@ -60,11 +62,12 @@ class Contents:
         folder: str | PathLike[str] | None = None,
         confidence: float | None = None,
         status: Names = (),
+        cite: bool = True,
     ) -> None:
         self.db = db
         self._lists, self._relations = _names(lists), _names(relations)
         self._statuses = [name.lower() for name in _names(status)] or [ACCEPTED, UNREVIEWED]
-        self._confidence = confidence
+        self._confidence, self._cite = confidence, cite
         self._within = sources.in_folder(db, Path(folder)) if folder else None
         for name in self._lists:
             stored_lists.require(db, name)
@@ -97,11 +100,11 @@ class Contents:
             return []
         return [row for row in fact_rows(self.db, self._relations, self._within) if self._passes(row)]
 
-    def documents(self) -> Iterator[Source]:
-        """One of each set of copies, in order of name."""
+    def documents(self) -> dict[int, str]:
+        """One source of each set of copies, with its name and in the order of those."""
         names = self._within or sources.first_names(self.db)
-        for source in sorted(names.keys() & sources.distinct(self.db), key=names.__getitem__):
-            yield replace(sources.get(self.db, source), doc=names[source])
+        kept = sorted(names.keys() & sources.distinct(self.db), key=names.__getitem__)
+        return {source: names[source] for source in kept}
 
     def _passes(self, row: TermRow | FactRow) -> bool:
         return row.status in self._statuses and (self._confidence is None or row.confidence >= self._confidence)
@@ -120,7 +123,7 @@ class Contents:
 
     def _cited(self, row: TermRow) -> TermRow:
         """Seeds have no evidence of their own, and that of other terms may lie outside the folder."""
-        if row.evidence and not self._within:
+        if (row.evidence or not self._cite) and not self._within:
             return row
         found = (hit for name in (row.term, *row.aliases) for hit in hits(self.db, [name], self._within))
         hit = next(found, None)

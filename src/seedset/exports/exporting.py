@@ -21,7 +21,7 @@ class Format:
     function: str
     suffix: str  # empty for a folder
     about: str
-    facts: bool = True  # whether it holds them, beside the lists
+    facts: bool = True  # whether it holds them, and evidence, beside the lists
 
 
 FORMATS = {
@@ -30,7 +30,7 @@ FORMATS = {
     "parquet": Format("tables", "write_parquet", ".parquet", "Terms and facts with all their evidence, as Parquet"),
     "spacy": Format("labels", "write_patterns", ".jsonl", "The lists as patterns for spaCy's EntityRuler", False),
     "conll": Format("labels", "write_conll", ".conll", "The documents, labelled with the lists, as CoNLL", False),
-    "docbin": Format("labels", "write_docbin", ".spacy", "The documents, labelled with the lists, for spaCy", False),
+    "docbin": Format("docbin", "write", ".spacy", "The documents, labelled with the lists, for spaCy", False),
     "neo4j": Format("graphs", "write_neo4j", "", "The knowledge graph, as files for Neo4j's import"),
     "graphml": Format("graphs", "write_graphml", ".graphml", "The knowledge graph, for Gephi, Cytoscape or NetworkX"),
     "turtle": Format("graphs", "write_turtle", ".ttl", "The knowledge graph, as RDF"),
@@ -58,7 +58,7 @@ def export(db: Database, format: str, out: str | os.PathLike[str], **filters: An
     try:
         target = _checked(db, path, chosen)
         with TemporaryDirectory(prefix=".seedset-", dir=target.parent) as folder, db.transaction(write=False):
-            contents = Contents(db, **filters)
+            contents = Contents(db, cite=chosen.facts, **filters)
             exported = Exported(path, len(contents.terms), len(contents.facts) if chosen.facts else 0)
             write(contents, draft := Path(folder, "draft"))
             if draft.is_dir() and path.suffix.lower() == ".zip":

@@ -1,10 +1,15 @@
-"""The knowledge graph, for Neo4j, as GraphML and as RDF. Each edge carries its confidence, status and evidence."""
+"""The knowledge graph, for Neo4j, as GraphML and as RDF. Each edge carries its confidence, status and evidence.
+
+The files are written edge by edge. A graph library would first build them in memory, at up to 20 KB an edge.
+"""
 
 import csv
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from html import escape
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -17,6 +22,15 @@ from seedset.results import Evidence
 ENTITY, VALUE, LIST = "Entity", "Value", "List"
 _ENTITY_TYPES = ("per", "org", "gpe", "misc", "any")
 _NOT_IN_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
+_GRAPHML_KEYS = {"node": ("label", "kind", "type"), "edge": ("label", "confidence", "status", "doc", "evidence")}
+_PREFIXES = {
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "relation": "urn:seedset:relation:",
+    "seedset": "urn:seedset:",
+}
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True, order=True)
@@ -83,51 +97,69 @@ def write_neo4j(contents: Contents, out: Path) -> None:
 
 def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows([header, *rows])
+        csv.writer(file, lineterminator="\n").writerows(chain([header], rows))
 
 
 def write_graphml(contents: Contents, out: Path) -> None:
-    import networkx
-
     nodes, edges = _graph(contents)
-    graph = networkx.MultiDiGraph()
-    for node, type_ in nodes.items():
-        graph.add_node(node.id, label=_escaped(node.name), kind=node.kind, type=type_)
-    for number, edge in enumerate(edges):
-        graph.add_edge(edge.start.id, edge.end.id, f"e{number}", label=edge.relation, **edge.properties())
-    networkx.write_graphml_xml(graph, out)
+
+    def data(of: str, **values: object) -> str:
+        return "".join(f'<data key="{of}_{key}">{escape(str(value), False)}</data>' for key, value in values.items())
+
+    with out.open("w", encoding="utf-8", newline="\n") as file:
+        file.write('<?xml version="1.0" encoding="utf-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+        for of, keys in _GRAPHML_KEYS.items():
+            for key in keys:
+                type_ = "double" if key == "confidence" else "string"
+                file.write(f'<key id="{of}_{key}" for="{of}" attr.name="{key}" attr.type="{type_}"/>\n')
+        file.write('<graph edgedefault="directed">\n')
+        for node, type_ in nodes.items():
+            values = data("node", label=_escaped(node.name), kind=node.kind, type=type_)
+            file.write(f'<node id="{node.id}">{values}</node>\n')
+        for number, edge in enumerate(edges):
+            values = data("edge", label=_escaped(edge.relation), **edge.properties())
+            file.write(f'<edge id="e{number}" source="{edge.start.id}" target="{edge.end.id}">{values}</edge>\n')
+        file.write("</graph>\n</graphml>\n")
 
 
 def write_turtle(contents: Contents, out: Path) -> None:
+    with out.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"@prefix {name}: <{iri}> .\n" for name, iri in _PREFIXES.items())
+        for subject, properties in _descriptions(*_graph(contents)):
+            file.write(f"\n{subject} " + " ;\n    ".join(map(" ".join, properties)) + " .\n")
+
+
+def _descriptions(nodes: dict[Node, str], edges: list[Edge]) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     """Each edge is a triple, unless it was rejected, and an `rdf:Statement` that holds its provenance."""
-    from rdflib import PROV, RDF, RDFS, Graph, Literal, Namespace, URIRef
-
-    ours, graph = Namespace("urn:seedset:"), Graph()
-    relations = Namespace(ours["relation:"])
-    graph.bind("seedset", ours)
-    graph.bind("relation", relations)
-    nodes, edges = _graph(contents)
-    terms: dict[Node, Literal | URIRef] = {n: Literal(n.name) if n.kind == VALUE else ours[n.id] for n in nodes}
-
-    def describe(subject: Literal | URIRef, properties: dict[URIRef, Any]) -> None:
-        for name, value in properties.items():
-            if value is not None:
-                graph.add((subject, name, value if isinstance(value, URIRef) else Literal(value)))
-
-    def named(kind: str, *parts: object) -> URIRef:
-        return ours[f"{kind}:{xxh3_64_hexdigest(repr(parts).encode())}"]
-
+    terms = {node: _literal(node.name) if node.kind == VALUE else f"<urn:seedset:{node.id}>" for node in nodes}
     for node, type_ in nodes.items():
         if node.kind != VALUE:
-            describe(terms[node], {RDF.type: ours[node.kind], RDFS.label: node.name, ours["type"]: type_ or None})
+            label = "rdfs:label", _literal(node.name)
+            yield terms[node], [("a", f"seedset:{node.kind}"), label, *_own(type=type_ or None)]
     for edge in edges:
-        start, relation, end = terms[edge.start], relations[quote(edge.relation)], terms[edge.end]
+        start, relation, end = terms[edge.start], f"<{_PREFIXES['relation']}{quote(edge.relation)}>", terms[edge.end]
         if edge.status != REJECTED:
-            graph.add((start, relation, end))
-        statement = named("statement", edge)
-        describe(statement, {RDF.type: RDF.Statement, RDF.subject: start, RDF.predicate: relation, RDF.object: end})
-        describe(statement, {ours["confidence"]: float(edge.confidence), ours["status"]: edge.status})
-        for span in edge.evidence:
-            describe(statement, {PROV.wasDerivedFrom: (cited := named("evidence", span))})
-            describe(cited, {ours[field]: value for field, value in asdict(span).items()})
-    out.write_bytes(graph.serialize(format="turtle", encoding="utf-8"))
+            yield start, [(relation, end)]
+        cited = {_named("evidence", span): span for span in edge.evidence}
+        yield (
+            _named("statement", edge),
+            [
+                *(("a", "rdf:Statement"), ("rdf:subject", start), ("rdf:predicate", relation), ("rdf:object", end)),
+                *_own(confidence=float(edge.confidence), status=edge.status),
+                *(("prov:wasDerivedFrom", name) for name in cited),
+            ],
+        )
+        yield from ((name, _own(**asdict(span))) for name, span in cited.items())
+
+
+def _named(kind: str, thing: object) -> str:
+    return f"<urn:seedset:{kind}:{xxh3_64_hexdigest(repr(thing).encode())}>"
+
+
+def _own(**values: str | float | None) -> list[tuple[str, str]]:
+    return [(f"seedset:{name}", _literal(value)) for name, value in values.items() if value is not None]
+
+
+def _literal(value: str | float) -> str:
+    """JSON's strings and whole numbers are Turtle's too. A number with an exponent is a double."""
+    return f"{value:e}" if isinstance(value, float) else _as_json(value)

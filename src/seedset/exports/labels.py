@@ -1,20 +1,23 @@
-"""The lists as labels: patterns for spaCy's EntityRuler, and the documents weakly labelled as CoNLL or a DocBin."""
+"""The lists as labels: patterns for spaCy's EntityRuler, and the documents weakly labelled as CoNLL."""
 
 import json
 from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import pairwise, product
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from seedset.errors import SeedsetError
 from seedset.exports.contents import Contents
-from seedset.exports.tagging import CASES, LOWER, MIXED, UPPER, Tagger, Words, token_spans
+from seedset.exports.tagging import CASES, LOWER, MIXED, UPPER, Mention, Tagger, Words, offsets, split_tokens
 from seedset.progress import progress
 from seedset.store import sources
-from seedset.store.sources import Source
 from seedset.text.sentences import split_sentences
 
+Encoded = TypeVar("Encoded")
+
+_SHARD = 2_000_000  # characters
 _CASE_TESTS = {LOWER: {"IS_LOWER": True}, UPPER: {"IS_UPPER": True}, MIXED: {"IS_LOWER": False, "IS_UPPER": False}}
 _LINE_BREAK = {"IS_SPACE": True, "OP": "?"}
 _MOST_STOPS = 4
@@ -24,11 +27,11 @@ def write_patterns(contents: Contents, out: Path) -> None:
     with out.open("w", encoding="utf-8", newline="\n") as file:
         for words, owners in sorted(Tagger(contents.terms).owners.items()):
             any_case = len(words) > 1 or (len(owners) == len(CASES) and len(set(owners.values())) == 1)
-            for case, row in {MIXED: owners[MIXED]}.items() if any_case else owners.items():
+            for case, owner in {MIXED: owners[MIXED]}.items() if any_case else owners.items():
                 for tokens in _tokenizations(words):
                     pattern: list[Any] = [part for token in tokens for part in (_LINE_BREAK, {"LOWER": token})][1:]
                     pattern[0] = pattern[0] | ({} if any_case else _CASE_TESTS[case])
-                    file.write(json.dumps({"label": row.list, "pattern": pattern, "id": row.term}) + "\n")
+                    file.write(json.dumps({"label": owner.list, "pattern": pattern, "id": owner.term}) + "\n")
 
 
 def _tokenizations(words: Words) -> Iterator[list[str]]:
@@ -41,62 +44,65 @@ def _tokenizations(words: Words) -> Iterator[list[str]]:
             yield [*tokens[:-1], tokens[-1] + "."]
 
 
-class _Labelled(NamedTuple):
-    source: Source
-    spans: list[tuple[int, int]]  # of its tokens
-    labels: list[str]  # IOB2
+class Labelled(NamedTuple):
+    tokens: list[str]  # of `split_tokens`
+    mentions: list[Mention]
     sentences: list[int]  # the first token of each
 
 
-def _labelled(contents: Contents) -> Iterator[_Labelled]:
-    tagger = Tagger(contents.terms)
-    with progress("Labelling", len(sources.distinct(contents.db))) as advance:
-        for source in contents.documents():
-            spans = token_spans(source.text)
-            starts, labels = [start for start, _ in spans], ["O"] * len(spans)
-            for tag in tagger.tags(source.text, spans):
-                first, stop = bisect_left(starts, tag.start), bisect_left(starts, tag.end)
-                labels[first:stop] = [f"B-{tag.list}", *[f"I-{tag.list}"] * (stop - first - 1)]
-            firsts = {0, *(bisect_left(starts, start) for start, _ in split_sentences(source.text))}
-            yield _Labelled(
-                source, spans, labels, sorted(at for at in firsts if at < len(spans) and labels[at][0] != "I")
-            )
-            advance(1)
+def labelled_shards(
+    contents: Contents, encode: Callable[[Iterable[Labelled]], Encoded]
+) -> Generator[tuple[list[str], Encoded], None, None]:
+    """Each shard's documents by name, and what `encode` makes of them in a worker. Few shards are held at a time."""
+    from seedset.workers import map_shards
+
+    documents = contents.documents()
+    work = partial(_label_shard, Tagger(contents.terms), encode)
+    with (
+        progress("Labelling", len(documents)) as advance,
+        closing(map_shards(work, _shards(contents, documents))) as shards,
+    ):
+        for names, encoded in shards:
+            yield names, encoded
+            advance(len(names))
+
+
+def _shards(contents: Contents, documents: dict[int, str]) -> Iterator[tuple[list[str], list[str]]]:
+    names, texts, size = [], [], 0
+    for number, (source, name) in enumerate(documents.items(), 1):
+        names.append(name)
+        texts.append(sources.get(contents.db, source).text)
+        if (size := size + len(texts[-1])) >= _SHARD or number == len(documents):
+            yield names, texts
+            names, texts, size = [], [], 0
+
+
+def _label_shard(tagger: Tagger, encode: Callable[[Iterable[Labelled]], Encoded], texts: list[str]) -> Encoded:
+    return encode(_labelled(tagger, text) for text in texts)
+
+
+def _labelled(tagger: Tagger, text: str) -> Labelled:
+    """No sentence starts inside a mention."""
+    tokens = split_tokens(text)
+    starts, mentions = offsets(tokens), tagger.mentions(tokens)
+    firsts = {0, *(bisect_left(starts, start) for start, _ in split_sentences(text)[1:])} - {len(tokens)}
+    inside = (at for first, stop, _ in mentions for at in range(first + 1, stop))
+    return Labelled(tokens, mentions, sorted(firsts.difference(inside)))
 
 
 def write_conll(contents: Contents, out: Path) -> None:
-    with out.open("w", encoding="utf-8", newline="\n") as file:
-        for source, spans, labels, sentences in _labelled(contents):
-            rows = [(source.text[start:end], label) for (start, end), label in zip(spans, labels, strict=True)]
-            file.write("-DOCSTART- -X- O O\n\n")
-            for first, stop in pairwise([*sentences, len(rows)]):
-                lines = [f"{word}\t{label.replace(' ', '_')}\n" for word, label in rows[first:stop] if word.split()]
-                file.write("".join(lines) + "\n")
+    with out.open("wb") as file, closing(labelled_shards(contents, _as_conll)) as shards:
+        file.writelines(lines for _, lines in shards)
 
 
-def write_docbin(contents: Contents, out: Path) -> None:
-    try:
-        from spacy.tokens import Doc, DocBin
-        from spacy.vocab import Vocab
-    except ImportError as error:
-        raise SeedsetError("A docbin export needs spaCy. Install it with: pip install 'seedset[spacy]'") from error
-
-    vocab, docs = Vocab(), DocBin(["ENT_IOB", "ENT_TYPE", "SENT_START"], store_user_data=True)
-    for labelled in _labelled(contents):
-        words, spaces, labels, opens = map(list, zip(*_with_white_space(labelled), strict=True))
-        docs.add(Doc(vocab, words, spaces, ents=labels, sent_starts=opens, user_data={"id": labelled.source.doc}))
-    docs.to_disk(out)
-
-
-def _with_white_space(labelled: _Labelled) -> Iterator[tuple[Any, ...]]:
-    """spaCy's tokens: any white space but one space after a word is a token too, so that offsets stay the same."""
-    source, spans, labels, sentences = labelled
-    text, opens = source.text, set(sentences[1:])
-    if lead := text[: spans[0][0] if spans else None]:
-        yield lead, False, "O", True
-    for at, ((start, end), (following, _)) in enumerate(pairwise([*spans, (len(text), 0)])):
-        gap = text[end:following]
-        yield text[start:end], gap.startswith(" "), labels[at], at in opens or start == 0
-        if rest := gap.removeprefix(" "):
-            inside = at + 1 < len(labels) and labels[at + 1][0] == "I"
-            yield rest, False, labels[at + 1] if inside else "O", False
+def _as_conll(documents: Iterable[Labelled]) -> bytes:
+    parts = []
+    for tokens, mentions, sentences in documents:
+        lines = [word and word + "\tO\n" for word in map(str.rstrip, tokens)]
+        for first, stop, owner in mentions:
+            for at in (at for at in range(first, stop) if lines[at]):
+                lines[at] = f"{tokens[at].rstrip()}\t{'B' if at == first else 'I'}-{owner.list.replace(' ', '_')}\n"
+        for first in sentences[1:]:
+            lines[first - 1] += "\n"
+        parts.append(f"-DOCSTART- -X- O O\n\n{''.join(lines)}\n".encode())
+    return b"".join(parts)

@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from seedset.exports.contents import Contents
 
 _TERM_COLUMNS = ["list", "term", "aliases", "also_in"]
 _FACT_COLUMNS = ["subject", "relation", "object", "normalized", "sources", "rival"]
+_ROW_GROUP = 10_000
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
@@ -33,7 +35,10 @@ def write_parquet(contents: Contents, out: Path) -> None:
     columns = dict.fromkeys(["kind", *_TERM_COLUMNS, *_FACT_COLUMNS, "subject_type", "type", "status"], text)
     columns |= {"aliases": pa.list_(text), "also_in": pa.list_(text), "sources": number, "rival": pa.bool_()}
     columns |= {"confidence": pa.float64(), "evidence": spans, "mentions": spans}
-    parquet.write_table(pa.Table.from_pylist(list(_records(contents)), pa.schema(columns)), out)
+    records = _records(contents)
+    with parquet.ParquetWriter(out, schema := pa.schema(columns)) as writer:
+        while group := list(islice(records, _ROW_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
 
 
 def write_csv(contents: Contents, out: Path) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
-from typing import Any
+from itertools import accumulate, compress, count, product
+from typing import Any, NamedTuple
 
 import regex
 
@@ -11,15 +11,16 @@ from seedset.exports.contents import ACCEPTED, REJECTED, TermRow
 from seedset.results import Results
 
 _TOKEN = regex.compile(
-    r"""[a-z]++(?=[ ,])                                   # the common case, for speed
-      | (?:\p{L}\.){2,}+(?!\w)                            # U.S.
+    r"""[a-z]++[ ]                                        # the common case, for speed
+      | \s++
+      | (?:\p{L}\.){2,}+(?!\w)[ ]?                        # U.S.
       | \w++(?:(?:
             &(?=\w) | \.(?=\d)                            # AT&T, Mk.2
           | (?<=\p{L})-(?=\d) | (?<=\d)[,/:](?=\d)        # IL-6, 1,000
           | \.(?=\p{Ll}) | ['’](?![sS]\b)(?=\w)           # node.js, O'Brien
-        )\w++)*+(?:\+\++|\+(?!\w)|\#(?!\w))?
-      | (?<=\w)['’][sS]\b
-      | \S""",
+        )\w++)*+(?:\+\++|\+(?!\w)|\#(?!\w))?[ ]?
+      | (?<=\w)['’][sS]\b[ ]?
+      | \S[ ]?""",
     regex.VERBOSE | regex.V1,
 )
 LOWER, UPPER, MIXED = CASES = ("lower", "upper", "mixed")
@@ -39,8 +40,25 @@ class Tag:
         return {"start": str(self.start), "end": str(self.end), "text": self.text, "list": self.list, "term": self.term}
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _TOKEN.finditer(text)]
+class Owner(NamedTuple):
+    list: str
+    term: str
+
+
+class Mention(NamedTuple):
+    first: int  # token
+    stop: int
+    owner: Owner
+
+
+def split_tokens(text: str) -> list[str]:
+    """As in spaCy, a token keeps one space after it, and other white space is a token. Joined, they are the text."""
+    return _TOKEN.findall(text)
+
+
+def offsets(tokens: list[str]) -> list[int]:
+    """Where each token starts, and where the last one ends."""
+    return list(accumulate(map(len, tokens), initial=0))
 
 
 class Tagger:
@@ -56,42 +74,49 @@ class Tagger:
             for row in terms
             if row.status != REJECTED
             for spelling in _spellings(row)
-            for words in [tuple(_TOKEN.findall(spelling.lower()))]
+            for words in [tuple(" ".join(split_tokens(spelling.lower())).split())]
             for case in (_cases_of(spelling) if len(words) == 1 else [MIXED])
             if words
         ]
         #: The term of each row of lower-case tokens, by the text's case. Only a single token's case is looked at.
-        self.owners: dict[Words, dict[str, TermRow]] = {}
+        self.owners: dict[Words, dict[str, Owner]] = {}
         for _, words, case, row in sorted(claims, key=lambda claim: claim[:3]):
-            self.owners.setdefault(words, {}).setdefault(case, row)
+            self.owners.setdefault(words, {}).setdefault(case, Owner(row.list, row.term))
         self._trie: dict[str, Any] = {}
         for words, owners in self.owners.items():
             node = self._trie
             for word in words:
                 node = node.setdefault(word, {})
             node[""] = owners
+        self._openers = {word + space for word in self._trie for space in ("", " ")}
 
     def __call__(self, text: str) -> Results[Tag]:
-        return self.tags(text, token_spans(text))
+        tokens = split_tokens(text)
+        starts, tags = offsets(tokens), Results[Tag]()
+        for first, stop, owner in self.mentions(tokens):
+            start, end = starts[first], starts[stop - 1] + len(tokens[stop - 1].rstrip())
+            tags.append(Tag(start, end, text[start:end], *owner))
+        return tags
 
-    def tags(self, text: str, spans: list[tuple[int, int]]) -> Results[Tag]:
-        tags, taken = [], set[int]()
-        for first, stop, row in sorted(self._matches(text, spans), key=lambda match: (match[0] - match[1], match[0])):
-            if taken.isdisjoint(range(first, stop)):
-                taken.update(range(first, stop))
-                start, end = spans[first][0], spans[stop - 1][1]
-                tags.append(Tag(start, end, text[start:end], row.list, row.term))
-        return Results(sorted(tags, key=lambda tag: tag.start))
+    def mentions(self, tokens: list[str]) -> list[Mention]:
+        """In order, and with none overlapping."""
+        kept, taken = [], set[int]()
+        for match in sorted(self._matches(tokens), key=lambda match: (match.first - match.stop, match.first)):
+            if taken.isdisjoint(places := range(match.first, match.stop)):
+                taken.update(places)
+                kept.append(match)
+        return sorted(kept)
 
-    def _matches(self, text: str, spans: list[tuple[int, int]]) -> Iterator[tuple[int, int, TermRow]]:
-        words = [text[start:end].lower() for start, end in spans]
-        for first in (at for at, word in enumerate(words) if word in self._trie):
-            node, stop = self._trie, first
-            while stop < len(words) and (node := node.get(words[stop], {})):
-                stop += 1
-                case = _case(text[slice(*spans[first])]) if stop == first + 1 else MIXED
-                if row := node.get("", {}).get(case):
-                    yield first, stop, row
+    def _matches(self, tokens: list[str]) -> Iterator[Mention]:
+        for first in compress(count(), map(self._openers.__contains__, map(str.lower, tokens))):
+            node = self._trie
+            for at in range(first, len(tokens)):
+                if not (word := tokens[at].rstrip()):
+                    continue
+                if not (node := node.get(word.lower(), {})):
+                    break
+                if owner := node.get("", {}).get(_case(word) if at == first else MIXED):
+                    yield Mention(first, at + 1, owner)
 
 
 def _spellings(row: TermRow) -> set[str]:

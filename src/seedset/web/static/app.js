@@ -41,7 +41,7 @@ async function show() {
     await SCREENS[name][1](root, Object.fromEntries(new URLSearchParams(query)), leaving.signal);
     if (!document.querySelector("#workspace").firstChild) await describeWorkspace();
   } catch (error) {
-    fill(root, empty("no", "This cannot be shown", error.message));
+    fill(root, h(".failed", empty("no", "This cannot be shown", error.message)));
   }
 }
 

@@ -91,6 +91,7 @@ class Review extends Queue {
         !this.ranking &&
         empty("decisions", "Nothing is left to suggest", "Add another member, or more documents, to find others."),
     );
+    this.rowsBox.ariaBusy = this.ranking || !this.candidates;
     fill(this.summaryBox, `${counted(state.accepted.length, "member")} · ${state.rejected.length} rejected`);
     fill(this.chartBox, chart(state.answers, this.candidates && shown.map(({ score }) => score), state.runs_out));
 
