@@ -40,11 +40,12 @@ class Neighbours:
         return cls(*(torch.as_tensor(array, dtype=torch.int64, device=device()) for array in arrays))
 
     def products(self, targets: Tensor, sources: Tensor) -> Tensor:
-        """[link]: the dot product of its two ends' vectors."""
+        """[link]: the dot product of its two ends' vectors, in at least float32."""
+        exact = torch.promote_types(sources.dtype, torch.float32)  # The sampled product has no half-precision form.
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # PyTorch calls CSR tensors beta.
-            shape, zeros = (len(targets), len(sources)), targets.new_zeros(len(self.sources))
+            shape, zeros = (len(targets), len(sources)), targets.new_zeros(len(self.sources), dtype=exact)
             links = torch.sparse_csr_tensor(self.offsets, self.sources, zeros, shape, check_invariants=False)
-        return torch.sparse.sampled_addmm(links, targets, sources.T, out=links).values()
+        return torch.sparse.sampled_addmm(links, targets.to(exact), sources.to(exact).T, out=links).values()
 
     def gather(self, weights: Tensor, sources: Tensor) -> Tensor:
         """[target, dim]: the weighted sum of its neighbours' vectors."""
@@ -53,48 +54,49 @@ class Neighbours:
             sources.detach(),
             self.offsets,
             mode="sum",
-            per_sample_weights=weights,
+            per_sample_weights=weights.to(sources.dtype),
             include_last_offset=True,
         )
 
-    def softmax(self, scores: Tensor) -> Tensor:
-        """[link]: normalised over each target's links."""
-        weights = (scores - self._over_target(scores, "max")).exp_()
-        return weights.div_(self._over_target(weights, "sum"))
-
-    def _over_target(self, values: Tensor, how: str) -> Tensor:
+    def over_target(self, values: Tensor, how: str) -> Tensor:
+        """[link]: the sum or the maximum over all the links of its target."""
         return torch.segment_reduce(values, how, offsets=self.offsets, unsafe=True).index_select(0, self.targets)
 
 
-def attend(queries: Tensor, biases: Tensor, sources: Tensor, inward: Neighbours, outward: Neighbours) -> Tensor:
-    """[target, dim]: each target's neighbours, weighted by the softmax of `query · source + bias[kind of link]`.
+def attend(
+    queries: Tensor, biases: Tensor, keys: Tensor, values: Tensor, inward: Neighbours, outward: Neighbours
+) -> Tensor:
+    """[target, dim]: its neighbours' values, weighted by the softmax of `query · key + bias[kind of link]`.
 
     `outward` holds the same links as `inward`, seen from the other side. A target with no link gets zeros.
     """
-    exact = torch.promote_types(sources.dtype, torch.float32)  # The sampled product has no half-precision form.
-    tensors = (tensor.to(exact).contiguous() for tensor in (queries, biases, sources))
-    with torch.autocast(sources.device.type, enabled=False):
-        return _Attend.apply(*tensors, inward, outward).to(sources.dtype)
+    with torch.autocast(values.device.type, enabled=False):
+        return _Attend.apply(queries, biases, keys, values, inward, outward)
 
 
 class _Attend(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, queries: Tensor, biases: Tensor, sources: Tensor, inward: Neighbours, outward: Neighbours
+        ctx: Any, queries: Tensor, biases: Tensor, keys: Tensor, values: Tensor, inward: Neighbours, outward: Neighbours
     ) -> Tensor:
-        weights = inward.softmax(inward.products(queries, sources) + biases.flatten().index_select(0, inward.slots))
-        sums = inward.gather(weights, sources)
-        ctx.save_for_backward(queries, sources, weights, sums)
+        scores = inward.products(queries, keys).add_(biases.flatten().index_select(0, inward.slots))
+        weights = (scores - inward.over_target(scores, "max")).exp_()
+        weights /= inward.over_target(weights, "sum")
+        ctx.save_for_backward(queries, keys, values, weights)
         ctx.links = inward, outward
-        return sums
+        return inward.gather(weights, values)
 
     @staticmethod
-    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, None, None]:
-        (queries, sources, weights, sums), (inward, outward) = ctx.saved_tensors, ctx.links
+    def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, None, None]:
+        (queries, keys, values, weights), (inward, outward) = ctx.saved_tensors, ctx.links
         grad = grad.contiguous()
-        expected = torch.linalg.vecdot(grad, sums).index_select(0, inward.targets)
-        scores = inward.products(grad, sources).sub_(expected).mul_(weights)  # [link]: the gradient of its score.
-        biases = grad.new_zeros(len(queries) * KINDS).index_add_(0, inward.slots, scores)
-        as_value = outward.gather(weights.index_select(0, inward.by_source), grad)
-        as_key = outward.gather(scores.index_select(0, inward.by_source), queries)
-        return inward.gather(scores, sources), biases.view(-1, KINDS), as_value.add_(as_key), None, None
+        scores = inward.products(grad, values).mul_(weights)
+        scores.addcmul_(weights, inward.over_target(scores, "sum"), value=-1)  # [link]: the gradient of its score.
+        return (
+            inward.gather(scores, keys),
+            scores.new_zeros(len(queries) * KINDS).scatter_add_(0, inward.slots, scores).view(-1, KINDS),
+            outward.gather(scores.index_select(0, inward.by_source), queries),
+            outward.gather(weights.index_select(0, inward.by_source), grad),
+            None,
+            None,
+        )

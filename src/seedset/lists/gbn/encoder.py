@@ -9,7 +9,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from seedset.lists.gbn.attention import DISTANCES, KINDS, LINK_TYPES, Neighbours, attend
+from seedset.lists.gbn.attention import DISTANCES, LINK_TYPES, Neighbours, attend
 from seedset.lists.gbn.augment import augment
 from seedset.lists.gbn.features import FeatureSpace, entity_features, link_types, pattern_features
 from seedset.models.device import autocast, device, fast_dtype
@@ -88,14 +88,21 @@ class Update(nn.Module):
         self.bias = nn.Parameter(torch.zeros(width))
         nn.init.eye_(self.residual.weight)
 
+    def kinds(self) -> Tensor:
+        """[kind of link, 2 * _LINK_WIDTH]: the embeddings of its distance and its type."""
+        return torch.cat([self.distances.repeat_interleave(LINK_TYPES, 0), self.link_types.repeat(DISTANCES, 1)], 1)
+
     def forward(self, nodes: Tensor, others: Tensor, inward: Neighbours, outward: Neighbours) -> Tensor:
-        # (W^a h_i)·(W^b [h_k; d; t]) = (h_i W^aᵀ W^b)·[h_k; d; t], so keys need no projection, and the part of the
-        # score that d and t give takes one of six values for each node.
-        width, kinds = nodes.shape[1], torch.arange(KINDS, device=nodes.device)
-        both = self.query.weight.T @ self.key.weight * width**-0.5
-        links = torch.cat([self.distances[kinds // LINK_TYPES], self.link_types[kinds % LINK_TYPES]], 1)
-        sums = attend(nodes @ both[:, :width], nodes @ (both[:, width:] @ links.T), others, inward, outward)
-        updated = self.residual(nodes) + self.value(sums)
+        # (W^a h_i)·(W^b [h_k; d; t]) = h_i (W^aᵀ W^b) [h_k; d; t], so one projection serves queries and keys, and the
+        # part of the score that d and t give takes one of six values for each node.
+        width = nodes.shape[1]
+        pairing, of_kinds = (self.query.weight.T @ self.key.weight * width**-0.5).tensor_split([width], 1)
+        biases = F.linear(nodes, self.kinds() @ of_kinds.T)
+        if len(nodes) <= len(others):  # Either side can take the projections, so the smaller one does.
+            sums = self.value(attend(nodes @ pairing, biases, others, others, inward, outward))
+        else:
+            sums = attend(nodes, biases, others @ pairing.T, self.value(others), inward, outward)
+        updated = sums.addmm_(nodes, self.residual.weight.T.to(nodes.dtype))
         # The statistics are always those of the graph at hand, which adapts the encoder to a new corpus.
         return torch.batch_norm(updated, self.gain, self.bias, None, None, True, 0.0, 1e-5, False)
 
