@@ -148,3 +148,11 @@ def test_contradictions_and_bad_options_are_refused(sample):
 def test_results_show_as_a_table_with_text_escaped(workspace_of):
     found = workspace_of("We sell <b>oak</b>, pine and birch.").grow("wood", ["pine"], top=3)
     assert "<table" in found._repr_html_() and "&lt;b&gt;" in found._repr_html_() and "<b>" not in found._repr_html_()
+
+
+def test_a_seed_does_not_hide_the_longer_members_that_end_in_it(workspace_of):
+    ws = workspace_of(
+        "She plays piano, electric guitar and violin. He plays guitar, violin and cello.",
+        "The band needs a piano, an electric guitar and a cello. A guitar solo opens the concert.",
+    )
+    assert "electric guitar" in [member.term for member in ws.grow("instrument", ["guitar", "piano"], top=3)]

@@ -10,7 +10,7 @@ import numpy as np
 from seedset.entities.spellings import initials, key, stem
 from seedset.lists.index import Index
 from seedset.text.tagger import NAME_TYPES
-from seedset.text.terms import NAME
+from seedset.text.terms import NAME, PART
 
 _COMPANY_SUFFIX = re.compile(r"(?<=\w),? (Inc|Corp|Corporation|Ltd|Limited|LLC|plc|GmbH|AG)\.?$")
 _OVERLAP = 0.6
@@ -32,6 +32,7 @@ class Things:
         self.terms, self.long_forms = terms, long_forms
         self._people = terms.mean(terms.name_type == NAME_TYPES.index("person")) > 0.5
         self._named = terms.mean(terms.kind & NAME > 0) > 0.5
+        self._whole = terms.mean(terms.kind != PART) > 0
         self._by_name: dict[str, list[int]] = {}
         self._spans: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)  # by source
 
@@ -85,14 +86,20 @@ class Things:
         return zip(self.terms.source[mentions].tolist(), start.tolist(), end.tolist(), strict=True)
 
     def _is_other_boundary(self, row: int) -> bool:
-        """Whether a term is a rare phrase around a thing already chosen, or its mentions mostly overlap such things."""
+        """Whether a term is a rare phrase around a thing already chosen, or its mentions mostly overlap such things.
+
+        A whole phrase that ends in such a thing is another thing: an electric guitar is not just a guitar.
+        """
         words = self.terms.names[row].replace("-", " ").split()
         if self.terms.counts[row] == 1 and not self._named[row]:
             inner = (" ".join(words[a:b]) for a, b in combinations(range(len(words) + 1), 2) if b - a > 1)
             if any(stem(phrase) in self._by_name for phrase in inner):
                 return True
         taken = [
-            any(left < end and start < right for left, right in self._spans.get(source, ()))
+            any(
+                left < end and start < right and not (self._whole[row] and start < left and right == end)
+                for left, right in self._spans.get(source, ())
+            )
             for source, start, end in self._places(row)
         ]
         return sum(taken) >= _OVERLAP * len(taken)
