@@ -1,6 +1,6 @@
 """Measure `ask` and `extract` on a slot filling case, each on a new workspace.
 
-python benchmarks/facts.py --case DIR
+python -m benchmarks.facts --data DIR
 """
 
 import argparse
@@ -8,15 +8,15 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 
-from slot_cases import LABELLED, Case, read_case, score
-
+from benchmarks.slot_cases import LABELLED, Case, read_case, score
 from seedset.entities.names import same_name, shortens
-from seedset.facts.records import Answer, Fact
+from seedset.facts.records import Fact
 
 
-def as_answers(case: Case, facts: list[Fact]) -> Iterator[Answer]:
+def as_answers(case: Case, facts: list[Fact]) -> Iterator[dict]:
     """The facts that answer the one-hop queries, as a user would look them up by any of a subject's names."""
     cited = defaultdict(list)
     for fact in facts:
@@ -27,21 +27,20 @@ def as_answers(case: Case, facts: list[Fact]) -> Iterator[Answer]:
         for fact in cited[query.doc, query.slots[0]]:
             names = fact.subject, *fact.aliases
             if any(match(query.name, name, person=person) for name in names for match in (same_name, shortens)):
-                said = fact.object, fact.normalized, fact.confidence, fact.evidence, fact.type, fact.evidence[0]
-                yield Answer(query.id, 0, query.name, fact.slot, *said)
+                yield asdict(fact) | {"query": query.id, "hop": 0}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--case", type=Path, required=True)
-    case = read_case(parser.parse_args().case)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds cases/")
+    case = read_case(parser.parse_args().data / "cases" / "slots-wikipedia")
     size = sum(map(len, case.documents.values())) / 1000
     for verb in ("extract", "ask"):  # The first pays for loading the model.
         with tempfile.TemporaryDirectory() as folder, case.workspace(Path(folder)) as workspace:
             started = time.perf_counter()
             rows = workspace.extract(LABELLED) if verb == "extract" else workspace.ask_all(case.queries)
             seconds = time.perf_counter() - started
-        hops = score(case, as_answers(case, rows))[:1] if verb == "extract" else score(case, rows)[:2]
+        hops = score(case, as_answers(case, rows))[:1] if verb == "extract" else score(case, rows.to_dicts())[:2]
         figures = "  ".join("hop {}: P {:.3f} R {:.3f} F1 {:.3f}".format(n, *hop.figures) for n, hop in enumerate(hops))
         print(f"{verb:8} {seconds:5.1f} s, {size / seconds:4.1f} KB/s  {figures}")
 

@@ -1,21 +1,21 @@
 """Measure `learn` on relations that the passage encoder was never taught, with and without each of its parts.
 
-python benchmarks/facts_learn.py --data DIR
+python -m benchmarks.facts_learn --data DIR
 """
 
 import argparse
 import random
-import sys
 import tempfile
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from slot_cases import Case
 
+from benchmarks.slot_cases import Case
 from seedset import Workspace
 from seedset.entities.spellings import fold
 from seedset.facts.relations import prototypes
+from training.corpora import read_corpora
 
 SAYS = {
     "manufacturer": "{subject} is manufactured by {object}.",
@@ -30,9 +30,6 @@ Gold = list[tuple[list[str], list[str]]]  # each fact's spellings of its subject
 
 def unseen_relations(data: Path) -> tuple[dict[str, str], dict[str, Gold]]:
     """Re-DocRED's documents, and its facts of these relations."""
-    sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
-    from corpora import read_corpora
-
     documents, gold = {}, {name: [] for name in SAYS}
     for number, example in enumerate(read_corpora(data)["redocred"]):
         documents[f"d{number}"] = example.text

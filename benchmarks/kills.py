@@ -1,6 +1,6 @@
 """Strike `add` and `extract` at random moments, run them again, and compare with a run that was left alone.
 
-    python benchmarks/kills.py --data DIR [--strikes 36]
+    python -m benchmarks.kills --data DIR [--strikes 36]
 
 DIR is a folder of documents; about 3 MB gives `add` several shards. `extract` reads the bundled sample, many times
 over with changes. A strike is SIGKILL to the command or to all its processes, Ctrl-C, or a cap on the size of the
@@ -14,7 +14,6 @@ import resource
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from collections import Counter
 from contextlib import closing, suppress
@@ -22,6 +21,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
+from benchmarks.measuring import SEEDSET
 from seedset import Workspace
 from seedset.cli.demo import SAMPLE
 from seedset.facts.extraction import extract
@@ -35,7 +35,7 @@ IN_A_ROW = 6
 def run(arguments: list[object], strike: str = "", moment: float = 0, room: int = 0) -> bool:
     """Whether the command ended unharmed."""
     cap = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room)) if strike == "full disk" else None
-    command = [sys.executable, "-m", "seedset", *map(str, arguments)]
+    command = [*SEEDSET, *map(str, arguments)]
     with TemporaryFile() as errors:
         process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, process_group=0, preexec_fn=cap)
         try:

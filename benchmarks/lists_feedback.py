@@ -11,11 +11,11 @@ from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
 
+from benchmarks.lists import SMALL
 from seedset import Workspace
 from seedset.entities.spellings import fold
 from seedset.readers.files import read_jsonl
 
-CASES = ("lists-ai", "lists-music", "lists-politics", "lists-medicine")
 ANSWERS = 100
 
 
@@ -78,7 +78,7 @@ def main():
                 seconds += review(ws, name, User(gold, seeds), 20, top=60)
         print(f"re-rank: median {1000 * median(seconds):.0f} ms, slowest {1000 * max(seconds):.0f} ms")
         return
-    rows = {case: compare(args.data / "cases" / case) for case in CASES}
+    rows = {case: compare(args.data / "cases" / case) for case in SMALL}
     rows["mean"] = [mean(column) for column in zip(*rows.values(), strict=True)]
     print("| Case | Right, no re-ranking | Right, with feedback | At most | Wrong suggestions cut |")
     print("|---|---|---|---|---|")

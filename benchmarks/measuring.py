@@ -4,17 +4,21 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from threading import Event
+from typing import TypeVar
 
 import psutil
 
 SEEDSET = (sys.executable, "-m", "seedset")
 #: Seconds between readings of memory. Listing a process's descendants costs more, and is done at every tenth.
 INTERVAL = 0.025
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -31,24 +35,27 @@ class Measured:
 
 def measure(*command: object, **options) -> Measured:
     """Run `command` to its end, with `options` for Popen, such as `env`. A failure raises with what it said."""
-    words, ended = list(map(str, command)), Event()
-    started = time.perf_counter()
-    with (
-        subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options) as process,
-        ThreadPoolExecutor(1) as thread,
-    ):
-        peak = thread.submit(peak_bytes, psutil.Process(process.pid), ended)
-        try:
-            output, errors = process.communicate()
-            seconds = time.perf_counter() - started
-        finally:
-            ended.set()
+    words, pipe, started = list(map(str, command)), subprocess.PIPE, time.perf_counter()
+    with subprocess.Popen(words, stdout=pipe, stderr=pipe, encoding="utf-8", **options) as process:
+        (output, errors, ended), peak = with_peak(process.pid, lambda: (*process.communicate(), time.perf_counter()))
     if process.returncode:
         raise RuntimeError(f"{' '.join(words)} exited with {process.returncode}:\n{errors[-2000:]}")
-    return Measured(output, seconds, peak.result() / 1e6)
+    return Measured(output, ended - started, peak)
 
 
-def peak_bytes(root: psutil.Process, ended: Event) -> int:
+def with_peak(pid: int, work: Callable[[], T]) -> tuple[T, float]:
+    """What `work` returns, and the most MB that a process and its children held meanwhile."""
+    ended = Event()
+    with ThreadPoolExecutor(1) as thread:
+        peak = thread.submit(_peak_bytes, psutil.Process(pid), ended)
+        try:
+            result = work()
+        finally:
+            ended.set()
+    return result, peak.result() / 1e6
+
+
+def _peak_bytes(root: psutil.Process, ended: Event) -> int:
     """Resident memory, summed over the tree. Its processes map the same libraries, so those pages count once."""
     peak, tree = 0, [root]
     for tick in count():

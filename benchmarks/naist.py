@@ -1,7 +1,7 @@
 """The two tables of Sudo et al. 2016 on an open case, each validator alone, and ways to combine the two classifiers.
 
-    python benchmarks/naist.py --data DIR [--angeli-model DIR]
-    python benchmarks/naist.py --data DIR --held-back      # how the combination and its threshold were chosen
+    python -m benchmarks.naist --data DIR [--angeli-model DIR]
+    python -m benchmarks.naist --data DIR --held-back      # how the combination and its threshold were chosen
 
 DIR holds cases/slots-wikipedia/ and training/; docs/naist.md names their sources.
 """
@@ -14,9 +14,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from slot_cases import Case, held_back_case, read_case, score
-
 import seedset
+from benchmarks.slot_cases import Case, held_back_case, read_case, score
 from seedset.facts.asking import background
 from seedset.facts.records import Claim, Passage
 from seedset.facts.validators import Validator, ValidatorOptions, load_validator
@@ -56,12 +55,12 @@ class Bench:
 
     def row(self, name: str, validator: Validator, hops: int = 2, columns: int = 3, **options: object) -> None:
         queries = [query for query in self.case.queries if len(query.slots) <= hops]
-        scores = score(self.case, self.workspace.ask_all(queries, method=validator, **options))[:columns]
+        scores = score(self.case, self.workspace.ask_all(queries, method=validator, **options).to_dicts())[:columns]
         print(f"| {name} | " + " | ".join(f"{figure:.3f}" for s in scores for figure in s.figures) + " |", flush=True)
 
     def sweep(self, name: str, validator: Validator) -> None:
-        answers = self.workspace.ask_all(self.case.queries, method=validator, threshold=min(THRESHOLDS))
-        scores = (score(self.case, (a for a in answers if a.confidence >= least))[0] for least in THRESHOLDS)
+        answers = self.workspace.ask_all(self.case.queries, method=validator, threshold=min(THRESHOLDS)).to_dicts()
+        scores = (score(self.case, (a for a in answers if a["confidence"] >= least))[0] for least in THRESHOLDS)
         print(
             f"| {name} | " + " | ".join(f"{s.figures[2]:.3f} ({s.figures[0]:.2f})" for s in scores) + " |", flush=True
         )

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from typing import NamedTuple
 from seedset import Workspace
 from seedset.entities.spellings import fold
 from seedset.facts.asking import load_queries
-from seedset.facts.records import Answer, Query
+from seedset.facts.records import Query
 from seedset.facts.slots import SLOTS
 from seedset.readers.files import read_jsonl
 
@@ -64,8 +63,7 @@ def read_case(folder: Path) -> Case:
 
 def held_back_case(data: Path) -> Case:
     """One-hop queries about every person and organisation in the Re-DocRED documents that no model trains on."""
-    sys.path.insert(0, str(Path(__file__).parents[1] / "training"))
-    from corpora import read_corpora
+    from training.corpora import read_corpora
 
     case = Case({}, [], {})
     for number, example in enumerate(e for e in read_corpora(data)["redocred"] if e.held_back):
@@ -93,33 +91,34 @@ def _detokenized(text: str) -> str:
     return re.sub(r" (?=[,.;:)]|'s\b)|(?<=\() ", "", text).replace(" - ", "-")
 
 
-def score(case: Case, answers: Iterable[Answer]) -> tuple[Score, Score, Score]:
-    """Hop 0, hop 1 and both. Only the query's own document is labelled, so only answers that cite it count.
+def score(case: Case, answers: Iterable[dict]) -> tuple[Score, Score, Score]:
+    """Hop 0, hop 1 and both, for rows like those of `ask --json`.
 
-    A repeated answer is wrong, and so is one under a wrong parent. A two-hop query counts for its second hop only.
+    Only the query's own document is labelled, so only answers that cite it count. A repeated answer is wrong, and so
+    is one under a wrong parent. A two-hop query counts for its second hop only.
     """
     by_query = defaultdict(list)
     for answer in answers:
-        by_query[answer.query].append(answer)
+        by_query[answer["query"]].append(answer)
     right, given, gold = Counter(), Counter(), Counter()
     for query in case.queries:
         last, expected = len(query.slots) - 1, case.gold[query.id]
         gold[last] += sum(len(entry["next"]) for entry in expected) if last else len(expected)
         parents, used = {}, set()
         for answer in by_query[query.id]:
-            if any(span.doc == query.doc for span in answer.evidence):
-                choices = parents.get(answer.subject, {}).get("next", []) if answer.hop else expected
+            if any(span["doc"] == query.doc for span in answer["evidence"]):
+                choices = parents.get(answer["subject"], {}).get("next", []) if answer["hop"] else expected
                 entry = next((e for e in choices if id(e) not in used and _names(answer, e["forms"])), None)
                 if entry:
                     used.add(id(entry))
-                    if not answer.hop:
-                        parents[answer.object] = entry
-                given[last] += answer.hop == last
-                right[last] += answer.hop == last and entry is not None
+                    if not answer["hop"]:
+                        parents[answer["object"]] = entry
+                given[last] += answer["hop"] == last
+                right[last] += answer["hop"] == last and entry is not None
     first, second = (Score(right[hop], given[hop], gold[hop]) for hop in (0, 1))
     return first, second, Score(right.total(), given.total(), gold.total())
 
 
-def _names(answer: Answer, forms: list[str]) -> bool:
-    spellings = [answer.object, answer.object.split(",")[0]] if "place" in answer.slot else [answer.object]
+def _names(answer: dict, forms: list[str]) -> bool:
+    spellings = [answer["object"], answer["object"].split(",")[0]] if "place" in answer["slot"] else [answer["object"]]
     return not set(map(fold, spellings)).isdisjoint(map(fold, forms))
