@@ -50,7 +50,7 @@ def test_adding_again_replaces_only_what_changed(ws, docs):
     assert ws.add(docs) == ingest.Added(new=0, replaced=1, unchanged=1, removed=1, skipped={})
     found = {row.term for row in ws.grow("wood", top=5)}
     assert "cedar" in found and not found & {"birch", "elm", "teak"}
-    assert sources.containing(ws.db, "birch") == []
+    assert ws.search("birch") == []
 
 
 def test_copies_count_as_one_source(ws, docs):

@@ -22,17 +22,18 @@ FILES = sorted(SAMPLE.iterdir())[:6]
 
 # Runs `add` in small shards, and signals itself before a given SQL statement.
 STRUCK = """
-import os, sys
+import os, signal, sys
 from itertools import count
 from seedset import cli, ingest
 from seedset.store.database import Database
 
 ingest.SHARD_CHARACTERS = 1500
-moment, signal, statements, execute = int(sys.argv.pop(1)), int(sys.argv.pop(1)), count(), Database.execute
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits it as ignored.
+moment, how, statements, execute = int(sys.argv.pop(1)), int(sys.argv.pop(1)), count(), Database.execute
 
 def struck(*arguments):
     if next(statements) == moment:
-        os.kill(os.getpid(), signal)
+        os.kill(os.getpid(), how)
     return execute(*arguments)
 
 Database.execute = struck

@@ -1,5 +1,6 @@
-"""Workers on a Ray cluster that is already running. They get each shard over the network, and need none of our files."""
+"""Workers on a Ray cluster that is already running. They get each shard over the network, and none of our files."""
 
+import logging
 import os
 import re
 import socket
@@ -123,7 +124,7 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         try:
             with chdir(sys.prefix):  # Workers would import from the current folder, which may be the documents'.
-                ray.init(address, log_to_driver=False, logging_level="ERROR")
+                ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
             raise SeedsetError(
                 f"Could not join a Ray cluster at {address} ({_gist(error.__cause__ or error)}). Give the address that "

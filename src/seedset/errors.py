@@ -11,6 +11,12 @@ class SeedsetError(Exception):
     """A problem that the user can mend. The message gives the value, the cause and the remedy."""
 
 
+def require_positive(**counts: int | None) -> None:
+    for option, value in counts.items():
+        if value is not None and value < 1:
+            raise SeedsetError(f"{option} is {value}, which would leave nothing. Give 1 or more.")
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> SeedsetError:
     """The error for a list, slot, method or the like that does not exist, with the near ones."""
     names = sorted(known)

@@ -7,7 +7,7 @@ from typing import Any
 
 from seedset.lists.segments import Segment
 from seedset.results import Evidence
-from seedset.store import documents, facts, lists, sources
+from seedset.store import documents, facts, lists, search, sources
 from seedset.store.database import Database
 
 _PLACES_TRIED = 5
@@ -58,5 +58,5 @@ class _Mender:
         if own := self._named(span.doc):
             at = span.start if own.text.startswith(span.text, span.start) else own.text.find(span.text)
             yield from [(own, at - span.start)] * (at >= 0)
-        for source in map(partial(sources.get, self._db), sources.containing(self._db, span.text, _PLACES_TRIED)):
+        for source in map(partial(sources.get, self._db), search.containing(self._db, span.text, _PLACES_TRIED)):
             yield from [(source, source.text.find(span.text) - span.start)] * (span.text in source.text)

@@ -15,7 +15,7 @@ from typing import Any
 import loky
 from xxhash import xxh3_128_hexdigest
 
-from seedset.errors import SeedsetError, log
+from seedset.errors import SeedsetError, log, require_positive
 from seedset.forgetting import drop_unheld, mend_results
 from seedset.lists.segments import analyse
 from seedset.progress import progress
@@ -94,6 +94,7 @@ def analyse_shard(texts: dict[str, str]) -> tuple[bytes, list[str]]:
 
 
 def add(db: Database, given: Given, workers: int | None = None, ray: str | None = None) -> Added:
+    require_positive(workers=workers)
     workers = workers or loky.cpu_count()
     with db.changing_documents(), progress("Reading", len(given.listing.files) or None) as advance:
         reading = _Reading(db, given)

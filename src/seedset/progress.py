@@ -9,6 +9,16 @@ listener: ContextVar[Callable[[str, float, float | None], None] | None] = Contex
 
 
 @contextmanager
+def silenced() -> Iterator[None]:
+    """For a part of some work whose whole has the bar."""
+    token = listener.set(lambda *_: None)
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+@contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
     """Yield a function to call with each amount of work done."""
     if listen := listener.get():

@@ -10,10 +10,11 @@ from pathlib import Path
 import regex
 
 from seedset.entities.names import unaccented
-from seedset.errors import SeedsetError
+from seedset.errors import SeedsetError, require_positive
 from seedset.readers.files import storable
 from seedset.readers.records import Document
 from seedset.results import Evidence, Results, one_line
+from seedset.store import search as full_text
 from seedset.store import sources
 from seedset.store.database import Database
 from seedset.store.sources import Source
@@ -45,8 +46,7 @@ def search(db: Database, query: str, top: int = 20, folder: str | PathLike[str] 
     phrases = [phrase for inside, word in quoted if (phrase := one_line(inside or word.strip('"“”,;?')))]
     if not phrases:
         raise SeedsetError('There is nothing to search for. Give some words, or a "phrase in quotes".')
-    if top < 1:
-        raise SeedsetError(f"top is {top}, which would leave nothing. Give 1 or more.")
+    require_positive(top=top)
     with db.transaction(write=False):
         within = sources.in_folder(db, Path(folder)) if folder else None
         return Results(islice(hits(db, phrases, within), top))
@@ -79,12 +79,12 @@ def _sources(db: Database, phrases: Sequence[str], within: Mapping[int, str] | N
 
 def _candidates(db: Database, phrases: Sequence[str]) -> Iterator[int]:
     if not (indexed := [phrase for phrase in phrases if not _UNINDEXED.search(phrase)]):
-        yield from sources.with_characters(db, max(phrases[0].split(), key=len))
+        yield from full_text.with_characters(db, max(phrases[0].split(), key=len))
         return
-    yield from (in_a_row := sources.containing(db, " ".join(indexed)))
+    yield from (in_a_row := full_text.containing(db, " ".join(indexed)))
     if len(indexed) > 1:
         given = set(in_a_row)
-        yield from (source for source in sources.containing_all(db, indexed) if source not in given)
+        yield from (source for source in full_text.containing_all(db, indexed) if source not in given)
 
 
 def _hit(db: Database, source: Source, spans: list[tuple[int, int]]) -> Hit:

@@ -13,7 +13,9 @@ import loky
 from seedset.cluster import Start, cluster_workers
 from seedset.errors import SeedsetError
 
-Label, Shard, Result = TypeVar("Label"), TypeVar("Shard"), TypeVar("Result")
+Label = TypeVar("Label")
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 

@@ -275,11 +275,10 @@ class Workspace:
         return learning.learn(self.db, relation, examples, says=says, **options)
 
     def extract(self, slots: Terms = (), *, gazetteer: StrPath | None = None, **options: Any) -> Results[Fact]:
-        """Every fact of these slots and learned relations, or of all, with a confidence of at least `threshold`."""
+        """Every fact of these slots and learned relations, or of all. Options are `threshold`, `workers` and `ray`."""
         from seedset.facts import extraction
 
-        chosen = [slots] if isinstance(slots, str) else list(slots)
-        return extraction.extract(self.db, chosen, gazetteer=_path(gazetteer), **options)
+        return extraction.extract(self.db, slots, gazetteer=_path(gazetteer), **options)
 
 
 def _path(path: StrPath | None) -> Path | None:

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from seedset.facts import extraction
+from seedset.facts import sweeping
 
 TEXTS = {
     "a": "Ada King Roe was born in Leeds. She married Ben Cole in 1950.",
@@ -45,21 +45,31 @@ def test_only_new_and_edited_documents_are_read_again(holding, caplog):
 
 
 def test_an_interrupted_run_keeps_its_shards_and_resumes(holding, monkeypatch):
-    workspace, shards, real = holding(**TEXTS), [], extraction.statements_in
+    workspace, shards, real = holding(**TEXTS), [], sweeping.statements_in
 
-    def interrupted(shard, *rest):
-        shards.append(shard)
+    def interrupted(*arguments):
+        shards.append(arguments[-1])
         if len(shards) == 2:
             raise KeyboardInterrupt
-        return real(shard, *rest)
+        return real(*arguments)
 
-    monkeypatch.setattr(extraction, "_SHARD", 1)
-    monkeypatch.setattr(extraction, "statements_in", interrupted)
+    monkeypatch.setattr(sweeping, "SHARD_CHARACTERS", 1)
+    monkeypatch.setattr(sweeping, "statements_in", interrupted)
     with pytest.raises(KeyboardInterrupt):
         workspace.extract()
     so_far = workspace.extract(read=False)
     assert 0 < len(so_far) < len(workspace.extract())
     assert len(shards) == len(TEXTS) + 1
+
+
+def test_workers_find_what_one_process_finds(workspace_of, monkeypatch):
+    monkeypatch.setattr(sweeping, "SHARD_CHARACTERS", 1)
+    found = []
+    for workers in (1, 2):
+        workspace = workspace_of(*TEXTS.values())
+        workspace.learn("started", [("Ben Cole", "Norvale Chemicals")])
+        found.append(workspace.extract(threshold=0.2, workers=workers))
+    assert found[0] == found[1] and {"started", "org:founded_by"} <= {fact.slot for fact in found[0]}
 
 
 def test_text_with_no_facts_or_only_numbers_is_read(holding):

@@ -1,7 +1,7 @@
 import pytest
 
 from seedset.errors import SeedsetError
-from seedset.facts.slots import RELATIONS, SLOTS, find_slots, inverse_of
+from seedset.facts.slots import RELATIONS, SLOTS, find_slots
 
 
 def test_there_are_65_tac_slots_and_four_for_places():
@@ -14,10 +14,10 @@ def test_an_inverse_reads_the_same_relation_the_other_way():
     for slot in SLOTS.values():
         assert slot.subject in (slot.relation.objects if slot.reverse else slot.relation.subjects)
         for filler in slot.fillers if slot.inverse else ():
-            back = inverse_of(slot, filler)
+            back = SLOTS[f"{filler}:{slot.inverse}"]
             assert (back.relation, back.level) == (slot.relation, slot.level)
-            assert slot.relation.symmetric or back.statement("B", "A") == slot.statement("A", "B")
-            assert inverse_of(back, slot.subject) == slot
+            assert slot.relation.symmetric or back.reverse != slot.reverse
+            assert back.inverse == slot.short
 
 
 @pytest.mark.parametrize(

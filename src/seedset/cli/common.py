@@ -19,6 +19,13 @@ EncoderName = Annotated[
     str | None,
     typer.Option(metavar="MODEL", help="Another hub model or a folder, as for another language. It is remembered."),
 ]
+Workers = Annotated[int | None, typer.Option(min=1, help="How many processes. By default, up to one a core.")]
+RayAddress = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS", help="Send the text to a running Ray cluster, as HOST:PORT, and do the work there."
+    ),
+]
 
 
 def printable(text: str) -> str:

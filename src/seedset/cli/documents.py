@@ -9,21 +9,24 @@ from typing import Annotated
 
 import typer
 
-from seedset.cli.common import DEFAULT_WORKSPACE, AsJson, EncoderName, WorkspacePath, counted, note, printable, show
+from seedset.cli.common import (
+    DEFAULT_WORKSPACE,
+    AsJson,
+    EncoderName,
+    RayAddress,
+    Workers,
+    WorkspacePath,
+    counted,
+    note,
+    printable,
+    show,
+)
 from seedset.errors import SeedsetError
 from seedset.results import Results
 from seedset.workspace import Workspace
 
 app = typer.Typer()
 _SKIPPED_SHOWN = 1000
-
-Workers = Annotated[int | None, typer.Option(min=1, help="How many processes. By default, one a core.")]
-RayAddress = Annotated[
-    str | None,
-    typer.Option(
-        metavar="ADDRESS", help="Send the text to a running Ray cluster, as HOST:PORT, and do the work there."
-    ),
-]
 
 
 @app.command()

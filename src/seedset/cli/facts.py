@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from seedset.cli.common import DEFAULT_WORKSPACE, AsJson, WorkspacePath, note, printable, show
+from seedset.cli.common import DEFAULT_WORKSPACE, AsJson, RayAddress, Workers, WorkspacePath, note, printable, show
 from seedset.errors import SeedsetError, unknown
 from seedset.results import one_line
 from seedset.workspace import Workspace
@@ -151,12 +151,14 @@ def extract(
     slots: Annotated[list[str] | None, typer.Argument(help="Slots and learned relations. With none, all.")] = None,
     threshold: Annotated[float | None, typer.Option(metavar="0..1", help="The least confidence.")] = None,
     gazetteer: Gazetteer = None,
+    workers: Workers = None,
+    ray: RayAddress = None,
     as_json: AsJson = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
     """Find every fact in the workspace. It can be interrupted, and reads only what it has not read before."""
     with Workspace(workspace) as opened:
-        facts = opened.extract(slots or (), threshold=threshold, gazetteer=gazetteer)
+        facts = opened.extract(slots or (), threshold=threshold, gazetteer=gazetteer, workers=workers, ray=ray)
     show(facts, as_json)
     if not facts:
         note("No facts. A lower --threshold shows weaker ones.")

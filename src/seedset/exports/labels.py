@@ -58,23 +58,15 @@ def labelled_shards(
 
     documents = contents.documents()
     work = partial(_label_shard, Tagger(contents.terms), encode)
+    runs = sources.in_shards(contents.db, documents, _SHARD)
+    texts = (([documents[source.id] for source in run], [source.text for source in run]) for run in runs)
     with (
         progress("Labelling", len(documents)) as advance,
-        closing(map_shards(work, _shards(contents, documents))) as shards,
+        closing(map_shards(work, texts)) as shards,
     ):
         for names, encoded in shards:
             yield names, encoded
             advance(len(names))
-
-
-def _shards(contents: Contents, documents: dict[int, str]) -> Iterator[tuple[list[str], list[str]]]:
-    names, texts, size = [], [], 0
-    for number, (source, name) in enumerate(documents.items(), 1):
-        names.append(name)
-        texts.append(sources.get(contents.db, source).text)
-        if (size := size + len(texts[-1])) >= _SHARD or number == len(documents):
-            yield names, texts
-            names, texts, size = [], [], 0
 
 
 def _label_shard(tagger: Tagger, encode: Callable[[Iterable[Labelled]], Encoded], texts: list[str]) -> Encoded:

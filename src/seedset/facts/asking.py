@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from seedset.entities.names import name_key
-from seedset.errors import SeedsetError, log, unknown
+from seedset.errors import SeedsetError, log, require_positive, unknown
 from seedset.facts.decisions import Decisions
 from seedset.facts.encoder.reading import Reading, read
 from seedset.facts.encoder.windows import windows_of
@@ -69,9 +69,7 @@ def ask(
     sources.require_documents(db)
     if isinstance(method, str) and method not in METHODS:
         raise unknown("method", method, METHODS)
-    for option, value in (("top", top), ("passages", passages)):
-        if value is not None and value < 1:
-            raise SeedsetError(f"{option} is {value}, which would leave nothing. Give 1 or more.")
+    require_positive(top=top, passages=passages)
     thresholds = checked_thresholds(threshold)
     learned = learned_slots(db)
     chains = [_chain(query, learned) for query in queries]

@@ -1,15 +1,14 @@
 """Finders make claims about windows: one for all built-in relations, and one for each that a user has taught."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib import metadata
 from typing import Protocol
 
 from seedset.errors import SeedsetError, unknown
-from seedset.facts.encoder.reading import Reading, encoder_id, read
-from seedset.facts.encoder.windows import Range, Window
+from seedset.facts.encoder.reading import Known, Reading, encoder_id, read
+from seedset.facts.encoder.windows import Window
 from seedset.facts.records import Claim
-from seedset.facts.slots import SLOTS, Relation, Slot, find_slots
+from seedset.facts.slots import SLOTS, Relation, Slot, find_slots, relation_key
 from seedset.facts.validators import Validator
 from seedset.store import facts as stored
 from seedset.store.database import Database
@@ -23,13 +22,7 @@ class Finder(Protocol):
     threshold: float
     version: str  # changes whenever its claims may
 
-    def read(
-        self,
-        windows: Sequence[Window],
-        known: Mapping[Window, Sequence[Range]] | None = None,
-        *,
-        bulk: bool = False,
-    ) -> list[Reading]: ...
+    def read(self, windows: Sequence[Window], known: Known | None = None) -> list[Reading]: ...
 
     def validate(self, readings: Sequence[Reading]) -> list[list[Claim]]: ...
 
@@ -39,14 +32,8 @@ class BuiltIn:
         self._db, self.threshold, self.validate = db, validator.threshold, validator.validate
         self.version = f"{metadata.version('seedset')} {encoder_id()}"
 
-    def read(
-        self,
-        windows: Sequence[Window],
-        known: Mapping[Window, Sequence[Range]] | None = None,
-        *,
-        bulk: bool = False,
-    ) -> list[Reading]:
-        return read(self._db, windows, known, bulk=bulk)
+    def read(self, windows: Sequence[Window], known: Known | None = None) -> list[Reading]:
+        return read(self._db, windows, known)
 
 
 def load_finder(db: Database, name: str, validator: Callable[[], Validator]) -> Finder:
@@ -62,16 +49,12 @@ def finder_of(slot: Slot) -> str:
     return slot.relation.name if slot.subject == ANY else ""
 
 
-def relation_key(name: str) -> str:
-    """`Side effect` and `side-effect` are `side_effect`."""
-    return re.sub(r"[\s/_-]+", "_", name.strip().lower())
-
-
 def learned_slots(db: Database) -> dict[str, Slot]:
     """Two slots for each learned relation: `acquired`, and `reverse:acquired` to ask from its object."""
     slots = {}
     for name in stored.relation_names(db):
-        relation = Relation(name, (ANY,), (ANY,), f"{{subject}} {name.replace('_', ' ')} {{object}}.")
+        cues = tuple(word[:5] for word in name.split("_") if len(word) > 3)
+        relation = Relation(name, (ANY,), (ANY,), f"{{subject}} {name.replace('_', ' ')} {{object}}.", cues=cues)
         slots[name] = Slot(name, ANY, (ANY,), relation)
         slots[REVERSE + name] = Slot(REVERSE + name, ANY, (ANY,), relation, reverse=True)
     return slots

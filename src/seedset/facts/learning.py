@@ -12,11 +12,10 @@ import numpy as np
 
 from seedset.entities.names import core
 from seedset.entities.spellings import stem
-from seedset.errors import SeedsetError, log, unknown
+from seedset.errors import SeedsetError, log, require_positive, unknown
 from seedset.facts.decisions import Decisions
 from seedset.facts.encoder.reading import Reading
 from seedset.facts.encoder.windows import Range, Window
-from seedset.facts.finders import relation_key
 from seedset.facts.knowledge.gazetteer import load_gazetteer
 from seedset.facts.knowledge.merging import entity_names
 from seedset.facts.knowledge.statements import Account, Statement
@@ -29,7 +28,7 @@ from seedset.facts.relations.learned import LearnedRelation, Lesson, Names, best
 from seedset.facts.relations.pairs import Candidates, words_vector
 from seedset.facts.relations.prototypes import Prototypes
 from seedset.facts.relations.sampling import clearest, likely_windows, shared_cues, sightings
-from seedset.facts.slots import RELATIONS, SLOTS
+from seedset.facts.slots import RELATIONS, SLOTS, relation_key
 from seedset.models.encoder import load_encoder
 from seedset.models.hub import DEFAULT_ENCODER
 from seedset.readers.queries import read_pairs
@@ -70,9 +69,7 @@ def learn(
     """
     sources.require_documents(db)
     name = _checked_name(relation)
-    for option, value in (("top", top), ("passages", passages)):
-        if value < 1:
-            raise SeedsetError(f"{option} is {value}, which would leave nothing. Give 1 or more.")
+    require_positive(top=top, passages=passages)
     lesson = _lesson(db, name, examples, negatives, says, subject=subject, object=object, method=method)
     decided = [(accepted, (one, other)) for one, about, other, accepted in stored.decisions(db) if about == name]
     wrong = _distinct([*lesson.negatives, *(pair for accepted, pair in decided if not accepted)])

@@ -21,6 +21,7 @@ class Relation:
     objects: tuple[str, ...]
     statement: str
     symmetric: bool = False
+    cues: tuple[str, ...] = ()  # how the words begin that text about it often has
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +46,6 @@ class Slot:
         """The name without its prefix."""
         return self.name.rpartition(":")[2]
 
-    def statement(self, entity: str, filler: str) -> str:
-        """The answer as a sentence."""
-        first, second = (filler, entity) if self.reverse else (entity, filler)
-        return self.relation.statement.format(subject=first, object=second)
-
 
 def _tuples(fields: dict[str, Any]) -> dict[str, Any]:
     return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
@@ -62,13 +58,21 @@ def _slot(name: str, relation: str, **fields: Any) -> Slot:
 
 
 _DATA = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-RELATIONS = {name: Relation(name, **_tuples(fields)) for name, fields in _DATA["relations"].items()}
+RELATIONS = {
+    name: Relation(name, cues=tuple(_DATA["cues"][name].split()), **_tuples(fields))
+    for name, fields in _DATA["relations"].items()
+}
 SLOTS = {name: _slot(name, **_tuples(fields)) for name, fields in _DATA["slots"].items()}
+
+
+def relation_key(name: str) -> str:
+    """`Side effect` and `side-effect` are `side_effect`."""
+    return re.sub(r"[\s/_-]+", "_", name.strip().lower())
 
 
 def find_slots(name: str) -> list[Slot]:
     """The slots that a name may mean: one if it has a prefix, else one for each type that has it, as `parents`."""
-    key = re.sub(r"[\s/_-]+", "_", name.strip().lower())
+    key = relation_key(name)
     prefixed = ":" in key
     by_name: dict[str, list[Slot]] = {}
     for slot in SLOTS.values():
@@ -77,13 +81,3 @@ def find_slots(name: str) -> list[Slot]:
     if key not in by_name:
         raise unknown("slot", name, {slot.name if prefixed else slot.short for slot in SLOTS.values()})
     return by_name[key]
-
-
-def slots_of(entity_type: str) -> list[Slot]:
-    """Every slot that can be asked of a per, org or gpe."""
-    return [slot for slot in SLOTS.values() if slot.subject == entity_type]
-
-
-def inverse_of(slot: Slot, filler_type: str) -> Slot | None:
-    """The slot that leads back from a filler of this type."""
-    return SLOTS.get(f"{filler_type}:{slot.inverse}")

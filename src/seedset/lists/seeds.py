@@ -12,7 +12,7 @@ from seedset.lists.sampling import MAX_MENTIONS, windows
 from seedset.lists.segments import analyse_spans
 from seedset.readers.seeds import Seeds
 from seedset.results import one_line
-from seedset.store import sources
+from seedset.store import search, sources
 from seedset.store.database import Database
 from seedset.text.matching import term_pattern
 
@@ -57,7 +57,7 @@ def locate(db: Database, index: Index, term: str) -> Index | None:
 
 def _search(db: Database, index: Index, term: str) -> Index | None:
     pattern = term_pattern(term)
-    found = (sources.get(db, source) for source in sources.containing(db, term, 5 * MAX_MENTIONS))
+    found = (sources.get(db, source) for source in search.containing(db, term, 5 * MAX_MENTIONS))
     hits = list(islice(((source, match) for source in found for match in pattern.finditer(source.text)), MAX_MENTIONS))
     if not hits:
         return None

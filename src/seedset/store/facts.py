@@ -1,7 +1,6 @@
 """Learned relations, extracted statements, and people's decisions about facts and names."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -13,33 +12,6 @@ class StoredRelation(NamedTuple):
     lesson: dict[str, Any]
     model: bytes
     results: list[dict[str, Any]]
-
-
-def near(db: Database, phrases: Sequence[str], apart: int, limit: int) -> list[int]:
-    """Sources with all the phrases at most so many words apart: best first, one of each set of copies."""
-    quoted = " ".join(map(_quoted, phrases))
-    rows = db.execute(
-        "SELECT id, min(hash) AS first, rank FROM (SELECT rowid AS id, rank FROM search WHERE search MATCH ?) "
-        "JOIN sources USING (id) GROUP BY fingerprint ORDER BY rank, first LIMIT ?",
-        f"NEAR({quoted}, {apart:d})",
-        limit,
-    )
-    return [row[0] for row in rows]
-
-
-def count_having(db: Database, word: str) -> int:
-    return db.value("SELECT count(*) FROM search WHERE search MATCH ?", _quoted(word))
-
-
-def text_length(db: Database) -> int:
-    """In characters, with copies counted once."""
-    return db.value(
-        "SELECT ifnull(sum(length), 0) FROM (SELECT min(length) AS length FROM sources GROUP BY fingerprint)"
-    )
-
-
-def _quoted(phrase: str) -> str:
-    return '"' + re.sub(r'["\0]', " ", phrase) + '"'
 
 
 def relation_names(db: Database) -> list[str]:
@@ -59,14 +31,15 @@ def put_relation(db: Database, relation: StoredRelation) -> None:
     )
 
 
-def unextracted(db: Database, finder: str, version: str) -> list[tuple[int, int]]:
-    """The id and length of each source that is still to be read, one of each set of copies."""
-    return db.execute(
+def unextracted(db: Database, finder: str, version: str) -> dict[int, int]:
+    """The length of each source that is still to be read, by id; one of each set of copies."""
+    rows = db.execute(
         "SELECT id, length FROM (SELECT id, length, min(hash) AS first FROM sources GROUP BY fingerprint) "
         "WHERE id NOT IN (SELECT source FROM statements WHERE finder = ? AND version = ?) ORDER BY first",
         finder,
         version,
     )
+    return dict(rows)
 
 
 def put_statements(db: Database, finder: str, version: str, found: dict[int, list[Any]]) -> None:

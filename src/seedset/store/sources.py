@@ -1,7 +1,6 @@
 """Reading documents and their texts."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,6 +61,18 @@ def get(db: Database, source: int) -> Source:
     return Source(*rows[0])
 
 
+def in_shards(db: Database, ids: Iterable[int], characters: int) -> Iterator[list[Source]]:
+    """The sources in runs, each ending as soon as it has that much text."""
+    shard, size = [], 0
+    for source in ids:
+        shard.append(get(db, source))
+        if (size := size + len(shard[-1].text)) >= characters:
+            yield shard
+            shard, size = [], 0
+    if shard:
+        yield shard
+
+
 def named(db: Database, doc: str) -> Source | None:
     rows = db.execute(
         "SELECT id, hash, fingerprint, name, text FROM documents JOIN texts USING (source) "
@@ -88,31 +99,6 @@ def names_like(db: Database, part: str, limit: int) -> list[str]:
 
 def no_such_document(db: Database, doc: str) -> SeedsetError:
     return unknown("document", doc, names_like(db, Path(doc).stem, 20) or names_like(db, "", 5000))
-
-
-def containing(db: Database, phrase: str, limit: int = -1) -> list[int]:
-    """Sources that have the phrase's words in a row, best first, one of each set of copies.
-
-    Case, accents and punctuation are ignored, so callers confirm each hit in the text.
-    """
-    return containing_all(db, [phrase], limit)
-
-
-def containing_all(db: Database, phrases: Iterable[str], limit: int = -1) -> list[int]:
-    """`containing`, for several phrases anywhere in a source."""
-    rows = db.execute(
-        "SELECT id, min(hash) AS first, rank FROM (SELECT rowid AS id, rank FROM search WHERE search MATCH ?) "
-        "JOIN sources USING (id) GROUP BY fingerprint ORDER BY rank, first LIMIT ?",
-        " ".join('"' + re.sub(r'["\0]', " ", phrase) + '"' for phrase in phrases),
-        limit,
-    )
-    return [row[0] for row in rows]
-
-
-def with_characters(db: Database, characters: str) -> Iterator[int]:
-    """For what the index has no words for: symbols, and scripts without spaces. It reads only as far as it is asked."""
-    sql = "SELECT 1 FROM texts WHERE source = ? AND instr(text, ?)"
-    return (source for source in distinct(db) if db.value(sql, source, characters))
 
 
 def in_folder(db: Database, folder: Path) -> dict[int, str]:

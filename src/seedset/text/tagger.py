@@ -61,7 +61,7 @@ def _weights() -> tuple[dict[str, int], dict[str, np.ndarray]]:
 @lru_cache(maxsize=200_000)
 def _rows(form: str) -> bytes:
     """The embedding's rows for a token's features."""
-    return array("I", map(_weights()[0].get, features(form), repeat(0))).tobytes()  # type: ignore[arg-type]
+    return array("I", map(_weights()[0].get, features(form), repeat(0))).tobytes()
 
 
 def tag(tokens: Tokens) -> Tags:

@@ -13,8 +13,8 @@ from seedset.errors import SeedsetError, unknown
 from seedset.exports.exporting import FORMATS
 from seedset.exports.marking import parts, quote
 from seedset.facts.decisions import Decisions
-from seedset.facts.finders import REVERSE, learned_slots, relation_key
-from seedset.facts.slots import ENTITY_TYPES, SLOTS
+from seedset.facts.finders import REVERSE, learned_slots
+from seedset.facts.slots import ENTITY_TYPES, SLOTS, relation_key
 from seedset.lists.methods import RUNS_OUT
 from seedset.readers.seeds import list_name
 from seedset.results import Evidence

@@ -15,7 +15,8 @@ from seedset.entities.anaphors import REFERS_TO
 from seedset.entities.names import alike, name_key
 from seedset.facts.encoder.network import Network, Scores
 from seedset.facts.encoder.pieces import MAX_PIECES, TYPES, Pieces, Span, merge_spans
-from seedset.models.device import device
+from seedset.facts.encoder.windows import Range
+from seedset.models.device import device, fast_dtype
 from seedset.text.dates import spot_dates
 
 _MOST_SPANS = 128
@@ -29,7 +30,6 @@ _PREPOSITION, _THEN_SUBJECT = (
 )
 
 T = TypeVar("T")
-Range = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Reader:
         return Encoded(pieces, spans, marked, hidden, scores, *_entities(pieces, spans, scores))
 
     def _run(self, pieces: Pieces, part: np.ndarray) -> tuple[torch.Tensor, torch.Tensor]:
-        padding = 0, -len(part) % _LENGTH_STEP
+        padding = 0, -len(part) % _LENGTH_STEP if fast_dtype() == torch.bfloat16 else 0
         ids, shapes = (
             torch.as_tensor(np.pad(row[part], padding), device=device())[None] for row in (pieces.ids, pieces.shapes)
         )

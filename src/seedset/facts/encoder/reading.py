@@ -6,7 +6,6 @@ import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -37,6 +36,7 @@ _WRITE_EVERY = 64
 _FORMS: dict[str, Form] = {"name": "name", "organisation": "nominal", "place": "nominal", "thing": "nominal"}
 
 Arrays = dict[str, np.ndarray]
+Known = Mapping[Window, Sequence[Range]]
 
 
 class Guess(NamedTuple):
@@ -79,15 +79,10 @@ def encoder_id() -> str:
 def read(
     db: Database,
     windows: Sequence[Window],
-    known: Mapping[Window, Sequence[Range]] | None = None,
+    known: Known | None = None,
     more: Callable[[Encoded], Arrays] | None = None,
-    *,
-    bulk: bool = False,
 ) -> list[Reading]:
-    """Each window's reading. `known` spans count as mentions, and `more` adds arrays of the caller's own.
-
-    In `bulk`, the caller shows the progress, and its arrays, which are large, are not kept.
-    """
+    """Each window's reading. `known` spans count as mentions, and `more` adds arrays of the caller's own."""
     spans = [tuple(known.get(window, ())) if known else () for window in windows]
     keys = [
         xxhash.xxh3_128_hexdigest(ascii((w.text, w.sentences, s)).encode()) for w, s in zip(windows, spans, strict=True)
@@ -107,13 +102,12 @@ def read(
             return save(arrays), save(arrays | (more(encoded) if more and encoded else {}))
 
         unsaved: defaultdict[tuple[str, int], dict[str, bytes]] = defaultdict(dict)
-        with nullcontext(lambda _: None) if bulk else progress("Reading passages", len(missing)) as step:
+        with progress("Reading passages", len(missing)) as step:
             results = zip(missing.items(), on_each_core(work, missing.values()), strict=True)
             for done, ((key, at), (short, full)) in enumerate(results, 1):
                 source = windows[at].source.id
-                unsaved[plain, source][key], found[key] = short, full
-                if not bulk:
-                    unsaved[kind, source][key] = full
+                unsaved[plain, source][key] = short
+                unsaved[kind, source][key] = found[key] = full
                 step(1)
                 if done % _WRITE_EVERY == 0 or done == len(missing):
                     with db.transaction():

@@ -1,9 +1,11 @@
 """Cutting a source into the stretches that the encoder reads at once."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise, takewhile
 
 from seedset.entities.anaphors import spot_anaphors
 from seedset.store.sources import Source
@@ -13,6 +15,8 @@ _LONGEST = 2200  # characters: about as many word pieces as the encoder has plac
 _USUAL = 1100
 _LONGEST_SENTENCE = 900
 _OVERLAP = 200
+_SPREAD = 20_000  # of a window of excerpts, with its blanks
+_LEADING, _FOLLOWING = 2, 2  # the most sentences that pronouns tie to one, before it and after it
 
 Range = tuple[int, int]
 
@@ -24,20 +28,79 @@ class Window:
     text: str
     sentences: tuple[Range, ...]  # in the window's text
 
+    @classmethod
+    def of(cls, source: Source, sentences: Sequence[Range]) -> "Window":
+        start, end = sentences[0][0], sentences[-1][1]
+        return cls(source, start, source.text[start:end], tuple((a - start, b - start) for a, b in sentences))
+
 
 def windows_of(source: Source) -> list[Window]:
     """Windows that end with a paragraph where they can. One that opens with a pronoun repeats what led up to it."""
-    text = source.text
-    sentences = [part for sentence in split_sentences(text) for part in _parts(text, *sentence)]
-    windows = []
-    for first, stop in pairwise(_cuts(text, sentences)):
-        for _ in range(2):
-            if first and _leans_back(text, sentences[first]):
-                first -= 1
-        start, end = sentences[first][0], sentences[stop - 1][1]
-        inner = tuple((left - start, right - start) for left, right in sentences[first:stop])
-        windows.append(Window(source, start, text[start:end], inner))
-    return windows
+    sentences = _sentences(source.text, 0, len(source.text))
+    cuts = pairwise(_cuts(source.text, sentences))
+    return [Window.of(source, sentences[_lead(source.text, sentences, first) : stop]) for first, stop in cuts]
+
+
+class Excerpts:
+    """Chosen sentences of a source. Only the paragraphs that hold them are ever split."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._paragraphs: dict[int, list[Range]] = {}
+        self._chosen: set[Range] = set()
+
+    def add(self, place: int, *, following: bool = False) -> list[Range]:
+        """Choose the sentence at a place, with what its pronouns refer to, and return the sentences that are new.
+
+        `following` adds the next ones too, if they go on with a pronoun.
+        """
+        text = self._source.text
+        start, end = max(text.rfind("\n\n", 0, place), 0), text.find("\n\n", place) % (len(text) + 1)
+        if start not in self._paragraphs:
+            self._paragraphs[start] = _sentences(text, start, end)
+        sentences = self._paragraphs[start]
+        at = max(bisect_right(sentences, (place, end)) - 1, 0)
+        after = takewhile(partial(_leans_back, text), sentences[at + 1 : at + 1 + _FOLLOWING * following])
+        new = [s for s in (*sentences[_lead(text, sentences, at) : at + 1], *after) if s not in self._chosen]
+        self._chosen.update(new)
+        return new
+
+    def windows(self) -> list[Window]:
+        """The chosen sentences, several runs to a window with blanks between them.
+
+        In one sentence alone, the encoder is too ready to see a relation.
+        """
+        source, windows, size = self._source, list[list[Range]](), 0
+        for start, end in sorted(self._chosen):
+            gap = not windows or bool(source.text[windows[-1][-1][1] : start].strip())
+            if not windows or size + end - start > (_USUAL if gap else _LONGEST) or start - windows[-1][0][0] > _SPREAD:
+                windows.append([])
+                size = 0
+            windows[-1].append((start, end))
+            size += end - start
+        return [_blanked(Window.of(source, sentences)) for sentences in windows]
+
+
+def _blanked(window: Window) -> Window:
+    """The window with whatever lies between its sentences made a paragraph break of the same length."""
+    parts, at = [], 0
+    for start, end in window.sentences:
+        gap = window.text[at:start]
+        parts += ["\n\n".ljust(len(gap))[: len(gap)] if gap.strip() else gap, window.text[start:end]]
+        at = end
+    return replace(window, text="".join(parts))
+
+
+def _sentences(text: str, start: int, end: int) -> list[Range]:
+    return [part for a, b in split_sentences(text[start:end]) for part in _parts(text, start + a, start + b)]
+
+
+def _lead(text: str, sentences: list[Range], first: int) -> int:
+    """The number of the sentence from which one must be read, for its pronouns to have something to refer to."""
+    for _ in range(_LEADING):
+        if first and _leans_back(text, sentences[first]):
+            first -= 1
+    return first
 
 
 def _cuts(text: str, sentences: list[Range]) -> Iterator[int]:

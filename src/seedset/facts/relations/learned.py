@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,8 +13,8 @@ from safetensors.numpy import load, save
 
 from seedset.entities.terms import Terms
 from seedset.errors import SeedsetError, unknown
-from seedset.facts.encoder.reading import Reading, encoder_id, read
-from seedset.facts.encoder.windows import Range, Window
+from seedset.facts.encoder.reading import Known, Reading, encoder_id, read
+from seedset.facts.encoder.windows import Window
 from seedset.facts.patterns.contexts import contexts
 from seedset.facts.patterns.matching import sentences_of
 from seedset.facts.records import Claim, Mention
@@ -64,15 +64,13 @@ class LearnedRelation:
     def _any_term(self) -> Terms:
         return Terms(term for terms in self.terms for term in terms)
 
-    def read(
-        self, windows: Sequence[Window], known: Mapping[Window, Sequence[Range]] | None = None, *, bulk: bool = False
-    ) -> list[Reading]:
+    def read(self, windows: Sequence[Window], known: Known | None = None) -> list[Reading]:
         spans = {window: list((known or {}).get(window, ())) for window in windows}
         for window, given in spans.items() if any(self.terms) else ():
             listed = self._any_term.find(window.text)
             given += [(a, b) for a, b in listed if all(end <= a or b <= start for start, end in given)]
         spans = {window: sorted(given) for window, given in spans.items()}
-        return read(self.db, windows, spans, pair_arrays if self.lesson.method == "default" else None, bulk=bulk)
+        return read(self.db, windows, spans, pair_arrays if self.lesson.method == "default" else None)
 
     def validate(self, readings: Sequence[Reading]) -> list[list[Claim]]:
         if self.lesson.method == "espresso":

@@ -11,8 +11,7 @@ from seedset.entities.names import core, occurrences
 from seedset.entities.terms import Terms
 from seedset.errors import log
 from seedset.facts.encoder.windows import Range, Window, windows_of
-from seedset.store import facts as stored
-from seedset.store import sources
+from seedset.store import documents, search, sources
 from seedset.store.database import Database
 
 _SOURCES_AN_EXAMPLE, _WINDOWS_AN_EXAMPLE = 12, 3
@@ -37,7 +36,7 @@ class Sighting(NamedTuple):
 
 def sightings(db: Database, subject: str, object_: str) -> list[Sighting]:
     found, own = [], set(_WORD.findall(f"{subject} {object_}".lower()))
-    for source in stored.near(db, (core(subject), core(object_)), 300, _SOURCES_AN_EXAMPLE):
+    for source in search.near(db, (core(subject), core(object_)), 300, _SOURCES_AN_EXAMPLE):
         for window in windows_of(sources.get(db, source)):
             ones, others = _places(subject, window.text), _places(object_, window.text)
             # "Odyssey" inside "Odyssey Books" is the longer name's.
@@ -62,7 +61,7 @@ def shared_cues(db: Database, examples: Sequence[Sequence[Sighting]], said: str)
     common = {word: (sum(some) - 0.9 * max(some)) / len(examples) for word, some in shares.items()}
     common = _heaviest(common, 100) | dict.fromkeys(_WORD.findall(said.lower()), 0.6)
     everywhere = len(sources.distinct(db)) + 1
-    having = {word: stored.count_having(db, word) for word in common}
+    having = {word: search.count_having(db, word) for word in common}
     return _heaviest({w: s * min(math.log(everywhere / having[w]), 2.5) for w, s in common.items() if having[w]}, _CUES)
 
 
@@ -78,14 +77,14 @@ def clearest(seen: Sequence[Sighting], cues: Cues) -> list[Sighting]:
 
 def likely_windows(db: Database, cues: Cues, types: Sequence[Terms], limit: int) -> list[Window]:
     """All the workspace's windows if they are not many more than `limit`, else the `limit` most promising."""
-    size = stored.text_length(db)
+    *_, size = documents.totals(db)
     if size <= 1.5 * limit * _PASSAGE:
         return [window for source in sources.distinct(db) for window in windows_of(sources.get(db, source))]
     budget = _SKIMMED * limit * _PASSAGE
     ids: Iterable[int] = sources.distinct(db)
     if size > budget:
-        searches = [stored.near(db, some, 10, limit) for some in _queries(cues)]
-        searches += [_interleaved(sources.containing(db, term, 10) for term in terms.terms[:200]) for terms in types]
+        searches = [search.near(db, some, 10, limit) for some in _queries(cues)]
+        searches += [_interleaved(search.containing(db, term, 10) for term in terms.terms[:200]) for terms in types]
         ids = _interleaved(searches)
     pattern = re.compile(rf"(?:{'|'.join(cues) or '(?!)'})\b")
     scored = []
