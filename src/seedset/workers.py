@@ -17,7 +17,8 @@ Label = TypeVar("Label")
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+_SETTINGS = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+_SETTINGS["LOKY_MAX_MEMORY_LEAK_SIZE"] = "1e12"  # Else a worker that loads a model is restarted for it.
 
 
 def map_shards(
@@ -51,7 +52,7 @@ def map_shards(
 @contextmanager
 def _processes(function: Callable[[Any], Any], workers: int) -> Iterator[tuple[Start, int]]:
     deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}  # Ctrl-C is for this process.
-    pool = loky.ProcessPoolExecutor(workers, timeout=20, env=_ONE_THREAD, **deaf)
+    pool = loky.ProcessPoolExecutor(workers, timeout=20, env=_SETTINGS, **deaf)
     try:
         yield lambda shard: pool.submit(function, shard).result, workers
     except BrokenExecutor as error:

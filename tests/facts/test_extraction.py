@@ -5,6 +5,7 @@ import logging
 import pytest
 
 from seedset.facts import sweeping
+from seedset.facts.encoder.reader import Reader
 
 TEXTS = {
     "a": "Ada King Roe was born in Leeds. She married Ben Cole in 1950.",
@@ -70,6 +71,15 @@ def test_workers_find_what_one_process_finds(workspace_of, monkeypatch):
         workspace.learn("started", [("Ben Cole", "Norvale Chemicals")])
         found.append(workspace.extract(threshold=0.2, workers=workers))
     assert found[0] == found[1] and {"started", "org:founded_by"} <= {fact.slot for fact in found[0]}
+
+
+def test_no_passage_is_read_twice(workspace_of, monkeypatch):
+    workspace, texts, encode = workspace_of(*TEXTS.values()), [], Reader.encode
+    monkeypatch.setattr(Reader, "encode", lambda self, text, *rest: texts.append(text) or encode(self, text, *rest))
+    workspace.learn("started", [("Ben Cole", "Norvale Chemicals")])
+    workspace.add([new := "Eva Lind founded Tessel Instruments."])
+    assert "Eva Lind" in {fact.subject for fact in workspace.extract()}
+    assert [texts.count(text) for text in (TEXTS["a"], TEXTS["b"], new)] == [1, 1, 1]
 
 
 def test_text_with_no_facts_or_only_numbers_is_read(holding):

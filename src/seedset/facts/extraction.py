@@ -49,12 +49,13 @@ def extract(
         slot for slot in (*SLOTS.values(), *learned.values()) if not slot.reverse and slot.level in (None, "specific")
     ]
     chosen, decisions, statements = list(dict.fromkeys(named or plain)), Decisions(db), []
-    for name in sorted(set(map(finder_of, chosen))):
-        finder = default_finder(db, name)
-        version = f"{finder.version} {Path(gazetteer).resolve() if gazetteer else ''}"
-        if read:
-            read_the_rest(db, name, version, load_gazetteer(gazetteer), workers, ray)
-        for source, rows in stored.statements(db, name, version):
+    finders = {name: default_finder(db, name) for name in sorted(set(map(finder_of, chosen)))}
+    places = Path(gazetteer).resolve() if gazetteer else ""
+    versions = {name: f"{finder.version} {places}" for name, finder in finders.items()}
+    if read:
+        read_the_rest(db, versions, load_gazetteer(gazetteer), workers, ray)
+    for name, finder in finders.items():
+        for source, rows in stored.statements(db, name, versions[name]):
             found = decisions.applied(
                 restored(sources.get(db, source), rows) if rows and (only is None or source in only) else ()
             )

@@ -1,14 +1,14 @@
 """Reading every source once, in shards whose statements are kept as they are finished."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from seedset.errors import log
-from seedset.facts.encoder.windows import windows_of
+from seedset.facts.encoder.windows import Window, windows_of
 from seedset.facts.finders import Finder, load_finder
 from seedset.facts.knowledge.gazetteer import Gazetteer
 from seedset.facts.knowledge.statements import Account, Statement, Thing
@@ -16,8 +16,8 @@ from seedset.facts.subjects import WEAKEST
 from seedset.facts.validators import ValidatorOptions, load_validator
 from seedset.progress import progress, silenced
 from seedset.results import Evidence
+from seedset.store import cache, documents, sources
 from seedset.store import facts as stored
-from seedset.store import sources
 from seedset.store.database import Database
 from seedset.store.sources import Source
 
@@ -26,30 +26,48 @@ _WORTH_WORKERS = 300_000  # characters, for which it pays to load the model in e
 _MOST_WORKERS = 8  # by default, as each takes about 0.6 GB
 
 
+class Shard(NamedTuple):
+    """All that a worker needs of the workspace."""
+
+    sources: list[Source]
+    unread: dict[str, list[int]]  # by finder: the ids of those among them that it has yet to read
+    relations: list[stored.StoredRelation]
+    cached: dict[str, dict[str, bytes]]  # the readings that `ask` and `learn` have left, by kind and key
+
+
 def default_finder(db: Database, name: str) -> Finder:
     return load_finder(db, name, lambda: load_validator("default", ValidatorOptions()))
 
 
 def read_the_rest(
-    db: Database, name: str, version: str, gazetteer: Gazetteer, workers: int | None, ray: str | None
+    db: Database, versions: Mapping[str, str], gazetteer: Gazetteer, workers: int | None, ray: str | None
 ) -> None:
-    """Store what a finder makes of the sources that this version of it has not read."""
-    if not (waiting := stored.unextracted(db, name, version)):
+    """Store what each named finder makes of the sources that this version of it has not read."""
+    waiting = {name: stored.unextracted(db, name, version) for name, version in versions.items()}
+    if not (lengths := {source: length for some in waiting.values() for source, length in some.items()}):
         return
     from seedset.workers import map_shards
 
-    total = sum(waiting.values())
-    documents = f"{len(waiting):,} document{'s' * (len(waiting) > 1)}"
-    log.info(f"Reading {documents} ({total / 1000:,.0f} KB) for {name or 'the built-in slots'}.")
-    work = partial(statements_in, stored.get_relation(db, name), gazetteer)
-    shards = (([source.id for source in shard], shard) for shard in sources.in_shards(db, waiting, SHARD_CHARACTERS))
+    total, names = sum(lengths.values()), " and ".join(n or "the built-in slots" for n in waiting if waiting[n])
+    log.info(f"Reading {len(lengths):,} document{'s' * (len(lengths) > 1)} ({total / 1000:,.0f} KB) for {names}.")
+    relations = [kept._replace(results=[]) for name in versions if (kept := stored.get_relation(db, name))]
+
+    def shards() -> Iterator[tuple[int, Shard]]:
+        for run in sources.in_shards(db, lengths, SHARD_CHARACTERS):
+            ids = [source.id for source in run]
+            unread = {name: some for name in waiting if (some := [one for one in ids if one in waiting[name]])}
+            yield sum(map(lengths.__getitem__, ids)), Shard(run, unread, relations, cache.of_sources(db, ids))
+
+    work, workers = partial(statements_in, gazetteer), workers or _default_workers(total)
     with (
         progress("Extracting", total) as advance,
-        closing(map_shards(work, shards, workers=workers or _default_workers(total), ray=ray)) as finished,
+        closing(map_shards(work, shards(), workers=workers, ray=ray)) as done,
     ):
-        for ids, rows in finished:
-            stored.put_statements(db, name, version, dict(zip(ids, rows, strict=True)))
-            advance(sum(waiting[source] for source in ids))
+        for size, found in done:
+            with db.transaction():
+                for name, rows in found.items():
+                    stored.put_statements(db, name, versions[name], rows)
+            advance(size)
 
 
 def _default_workers(characters: int) -> int:
@@ -61,19 +79,29 @@ def _default_workers(characters: int) -> int:
     return min(cpu_count(), _MOST_WORKERS) if characters > _WORTH_WORKERS and device().type == "cpu" else 1
 
 
-def statements_in(
-    relation: stored.StoredRelation | None, gazetteer: Gazetteer, shard: Sequence[Source]
-) -> list[list[Any]]:
-    """A pure function of a shard: what each source states of a learned relation, or of the built-in ones."""
+def statements_in(gazetteer: Gazetteer, shard: Shard) -> dict[str, dict[int, list[Any]]]:
+    """A pure function of a shard: each finder's statements in each source. The finders share their readings."""
+    windows = {source.id: windows_of(source) for source in shard.sources}
     with closing(Database(Path(":memory:"))) as scratch, silenced():
-        if relation:
+        documents.put_placeholders(scratch, windows)
+        for relation in shard.relations:
             stored.put_relation(scratch, relation)
-        finder = default_finder(scratch, relation.name if relation else "")
-        windows = [windows_of(source) for source in shard]
-        readings = finder.read([window for some in windows for window in some])
-        rest, claims = iter(readings), iter(finder.validate(readings))
-    accounts = (Account(list(islice(rest, len(some))), list(islice(claims, len(some))), gazetteer) for some in windows)
-    return [list(map(_row, account.statements(WEAKEST))) for account in accounts]
+        for kind, values in shard.cached.items():
+            cache.put(scratch, kind, values)
+        # A learned relation's reading holds the built-in ones', so those come last.
+        return {
+            name: _rows(default_finder(scratch, name), {source: windows[source] for source in ids}, gazetteer)
+            for name, ids in sorted(shard.unread.items(), reverse=True)
+        }
+
+
+def _rows(finder: Finder, windows: dict[int, list[Window]], gazetteer: Gazetteer) -> dict[int, list[Any]]:
+    readings = finder.read([window for some in windows.values() for window in some])
+    rest, claims, rows = iter(readings), iter(finder.validate(readings)), {}
+    for source, some in windows.items():
+        account = Account(list(islice(rest, len(some))), list(islice(claims, len(some))), gazetteer)
+        rows[source] = list(map(_row, account.statements(WEAKEST)))
+    return rows
 
 
 def _row(statement: Statement) -> list[Any]:

@@ -16,6 +16,15 @@ def get(db: Database, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
     return dict(db.execute(sql, kind, json.dumps(list(keys))))
 
 
+def of_sources(db: Database, sources: Iterable[int]) -> dict[str, dict[str, bytes]]:
+    """All the values of these sources, by kind and key."""
+    found: dict[str, dict[str, bytes]] = {}
+    sql = "SELECT kind, key, value FROM cache WHERE source IN (SELECT value FROM json_each(?))"
+    for kind, key, value in db.execute(sql, json.dumps(list(sources))):
+        found.setdefault(kind, {})[key] = value
+    return found
+
+
 def put(db: Database, kind: str, values: Mapping[str, bytes], source: int | None = None) -> None:
     """Values given a `source` are dropped with it."""
     sql = "INSERT OR REPLACE INTO cache SELECT ?1, ?2, ?3, ?4 WHERE ?3 IS NULL OR ?3 IN (SELECT id FROM sources)"

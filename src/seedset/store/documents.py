@@ -51,6 +51,12 @@ def put_segment(db: Database, arrays: bytes, texts: Iterable[tuple[str, str, str
     )
 
 
+def put_placeholders(db: Database, sources: Iterable[int]) -> None:
+    """Give a scratch workspace these ids of sources, with no text, so that it can cache what is read in them."""
+    segment = db.value("INSERT INTO segments (arrays) VALUES (x'') RETURNING id")
+    db.execute_many("INSERT INTO sources VALUES (?1, ?1, ?1, ?2, 0)", [(source, segment) for source in sources])
+
+
 def put_entries(db: Database, entries: Sequence[Entry]) -> None:
     db.execute_many(
         "INSERT OR REPLACE INTO documents VALUES (?, (SELECT id FROM sources WHERE hash = ?), ?, ?)",
