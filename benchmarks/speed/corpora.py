@@ -7,10 +7,13 @@ import math
 import random
 import re
 import shutil
+import time
 from collections import Counter
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
+
+from seedset.ingest import SETTLED_SECONDS
 
 SIZES = ("1mb", "10mb", "100mb", "files", "1gb")
 FILES = 50_000
@@ -32,6 +35,7 @@ def corpus(size, data, out):
         else:
             _write_first(articles(data), int(size.removesuffix("mb")) * 10**6, unfinished)
         unfinished.rename(folder)
+        time.sleep(SETTLED_SECONDS)  # Until then, `add` does not trust a file to stay as it is.
     return folder
 
 

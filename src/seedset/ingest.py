@@ -155,9 +155,10 @@ class _Reading:
     def shards(self, workers: int, advance: Callable[[float], None]) -> Generator[_Shard, None, None]:
         listing, column = self.given.listing, self.given.text_column
         states = {origin: self._state(path) for origin, path in listing.files.items()}
-        changed = {
-            origin: path for origin, path in listing.files.items() if not self._pass_over(origin, states[origin])
-        }
+        with self.db.transaction(write=False):
+            changed = {
+                origin: path for origin, path in listing.files.items() if not self._pass_over(origin, states[origin])
+            }
         advance(len(states) - len(changed))
         with closing(read_files(changed.values(), workers, column)) as files:
             for origin, found in zip(changed, files, strict=True):

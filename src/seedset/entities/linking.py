@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from seedset.entities.names import name_key, same_name, shortens, surname, words
 
+_TOPIC = 20  # A name within so many characters of a source's start is what it is about.
+_GIVEN_NAME_REACH = 3000  # characters
+
 
 class Naming(NamedTuple):
     """A name where it stands in a source."""
@@ -44,7 +47,7 @@ def link(namings: Sequence[Naming], aliases: Iterable[tuple[Naming, Naming]] = (
     clusters = defaultdict(list)
     for naming in namings:
         clusters[naming.cluster].append(naming)
-    topic = namings[0] if namings and namings[0].type == "per" and namings[0].start < 20 else None
+    topic = namings[0] if namings and namings[0].type == "per" and namings[0].start < _TOPIC else None
     entities: dict[Naming, Entity] = {}
     by_word: defaultdict[str, dict[Entity, None]] = defaultdict(dict)  # the most recently named last
     for cluster in clusters.values():
@@ -79,7 +82,11 @@ def _known(new: Entity, earlier: list[Entity]) -> Entity | None:
     for entity in earlier:
         judged = person and any(naming.cluster[0] == passage for naming in entity.namings)
         if not judged and (entity.type == "per") == person and shortens(name, entity.best.spelling, person=person):
-            return entity
+            # A given name is too common to mean someone who was last named pages ago, unless the text is about them.
+            given = person and words(name) == words(entity.best.spelling)[:1]
+            recent = abs(new.namings[0].start - entity.namings[-1].start) < _GIVEN_NAME_REACH
+            if not given or recent or entity.namings[0].start < _TOPIC:
+                return entity
     # "Dorvex" is the one "Dorvex Paints" named before, unless a sentence has both, as of a firm and its owner.
     longer = [e for e in earlier if e.type == "org" and words(e.best.spelling)[: len(words(name))] == words(name)]
     sentences = {naming.sentence for naming in new.namings}

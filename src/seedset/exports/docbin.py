@@ -29,13 +29,13 @@ class _Shard(NamedTuple):
 
 def write(contents: Contents, out: Path) -> None:
     try:
-        import srsly
         from spacy.attrs import IDS
         from spacy.strings import get_string_id
+        from srsly import msgpack
     except ImportError as error:
         raise SeedsetError("A docbin export needs spaCy. Install it with: pip install 'seedset[spacy]'") from error
 
-    docs, lengths, strings = [], [], set()
+    docs, lengths, strings, packer = [], [], set(), msgpack.Packer(use_bin_type=True)
     with (
         TemporaryFile(dir=out.parent) as tokens,
         TemporaryFile(dir=out.parent) as spaces,
@@ -60,11 +60,11 @@ def write(contents: Contents, out: Path) -> None:
             "lengths": np.array(lengths, np.int32).tobytes(),
             "strings": sorted(strings),
             "cats": [{}] * len(docs),
-            "user_data": [srsly.msgpack_dumps({"id": doc}) for doc in docs],
+            "user_data": [packer.pack({"id": doc}) for doc in docs],
         }
         with out.open("wb") as file:
             compressor = zlib.compressobj(1)
-            file.writelines(map(compressor.compress, _packed(fields, {"tokens": tokens, "spaces": spaces})))
+            file.writelines(map(compressor.compress, _packed(packer, fields, {"tokens": tokens, "spaces": spaces})))
             file.write(compressor.flush())
 
 
@@ -84,11 +84,8 @@ def _as_arrays(documents: Iterable[Labelled]) -> _Shard:
     return _Shard(words, rows, spaced[rows[:, 0]], [len(part) for part in parts])
 
 
-def _packed(fields: Mapping[str, Any], files: Mapping[str, IO[bytes]]) -> Iterator[bytes]:
+def _packed(packer: Any, fields: Mapping[str, Any], files: Mapping[str, IO[bytes]]) -> Iterator[bytes]:
     """One MessagePack map of the fields, and of all that was written to the files."""
-    from srsly import msgpack
-
-    packer = msgpack.Packer(use_bin_type=True)
     yield packer.pack_map_header(len(fields) + len(files))
     for name, value in fields.items():
         yield packer.pack(name) + packer.pack(value)

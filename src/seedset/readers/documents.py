@@ -35,7 +35,8 @@ def read_part(part: Part, parts: Callable[[Part], Found] | None = None) -> Found
         if part.depth > limits.NESTING:
             raise Unreadable(part.name, "nested too deeply", f"Unpack it: {limits.NESTING} levels are read.")
         empty = True
-        for item in _READERS.get(part.kind, _unnamed)(part) if part.head(1) else ():
+        reader = _READERS.get(part.kind, _unnamed)
+        for item in reader(part) if reader is _plain or part.head(1) else ():
             empty = False
             yield from (parts or read_part)(item) if isinstance(item, Part) else [item]
         if empty:

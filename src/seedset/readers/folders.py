@@ -32,14 +32,15 @@ class Listing:
             self.closed[storable(str(origin))] = Unreadable(folder, reason, "Check the folder's permissions.")
             return
         for entry in entries:
-            if os.path.isdir(entry):  # noqa: PTH112 (It is false, not an error, for a link that cannot be followed.)
+            # Unlike the entry's own test, `isdir` is false, not an error, for a link that cannot be followed.
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
                 self.walk(folder / entry.name, origin / entry.name, above | {real})
             else:
-                self.note(folder / entry.name, origin / entry.name)
+                self.note(folder / entry.name, os.path.join(origin, entry.name))  # noqa: PTH118 (for speed)
 
-    def note(self, file: Path, origin: Path) -> None:
+    def note(self, file: Path, origin: Path | str) -> None:
         name = storable(str(origin))
-        self.files[name] = min(file, self.files.get(name, file))
+        self.files[name] = min(file, self.files[name]) if name in self.files else file
 
     def out_of_reach(self, origin: str, mounts: Iterable[str]) -> bool:
         """Whether a file that was not found is under a closed folder, a broken link or one of the past `mounts`."""

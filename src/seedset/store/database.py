@@ -59,8 +59,11 @@ class Database:
         self._connection.close()
 
     def execute(self, sql: str, *values: Any) -> list[Any]:
-        with self._explained():
+        try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError:  # Entering `_explained` takes longer than most statements.
+            with self._explained():
+                raise
 
     def execute_many(self, sql: str, rows: Sequence[Sequence[Any]]) -> None:
         with self.transaction(), self._explained():

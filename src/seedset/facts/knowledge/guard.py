@@ -37,7 +37,8 @@ _BOUNDARY = re.compile(
 )
 _PREDICATE = re.compile(
     r"\b(?:is|was|are|were|be|been|ha[sd]|have|\w{2,}ed|born|led|bought|buys?|owns?|acquires?|marr(?:y|ies)|die[sd]?|joins?"
-    r"|lives?|works?|leads?|runs?|holds?|becomes?|became|takes?|took|acquisition|purchase|takeover|marriage)\b"
+    r"|lives?|works?|leads?|runs?|ran|heads|chairs|holds?|held|becomes?|became|takes?|took|wed"
+    r"|acquisition|purchase|takeover|marriage)\b"
 )
 _RETRACTION = re.compile(
     r"[^;]{0,40}?\b(?:(?:is|was|are|were|proved|turned\s+out\s+to\s+be)\s+(?:false|untrue|a\s+myth|a\s+hoax|not\s+true"

@@ -17,6 +17,13 @@ from seedset.facts.validators import ValidatorOptions, patterns
 CALIBRATION = ENCODER_WEIGHTS.with_suffix(".json")
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+#: The encoder has seen few dates that end nothing, so an organisation's end needs a word for it, or a span of years.
+_ENDING = re.compile(
+    r"\b(?:dis(?:sol|band|contin|establ)|defunct|ceas|clos(?:ed|ing|ure)\b(?!\s+(?:at|above|below|up|higher|lower)\b)"
+    r"|shut|bankrupt|liquidat|abolish|merg|absor|collaps|fold|end(?:ed|ing|s)\b|w[oi]und|broke|break|split|demise"
+    r"|until|exist|active|operat|replac|supersed|succeed|renam|former)|\d\s*(?:[-–—]|to|and)\s*\w",
+    re.IGNORECASE,
+)
 _LEAST_TYPE_CHANCE = 0.02
 _SURE_PATTERN, _FLOOR, _DOUBT = 0.85, 0.55, 0.35
 #: The encoder has seen enough of these to overrule a pattern.
@@ -41,7 +48,7 @@ class Signs(NamedTuple):
     pattern: float  # the confidence of the pattern that matches, if any
     apart: bool  # The two entities share no sentence.
     crowded: bool
-    overruled: bool  # A pattern puts the pair in a rival relation, or only an "and" makes them a couple.
+    overruled: bool  # A pattern puts the pair in a rival relation, or the sentence lacks the words for this one.
     bias: float = 1
 
 
@@ -91,6 +98,8 @@ class DefaultValidator:
             )
             listed = reading.text.endswith(" and ", 0, max(claim.subject.start, claim.object.start))
             overruled |= claim.relation == "spouse" and listed and key not in matched
+            if claim.relation == "date_dissolved" and key not in matched:
+                overruled |= not _ENDING.search(reading.text, *reading.sentences[claim.object.sentence])
             pattern = claim.confidence if key in matched else 0
             yield (
                 claim,
