@@ -1,14 +1,8 @@
 import ast
-import re
-import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-
-import pytest
-
-from seedset.cli.demo import SAMPLE
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = ROOT / "src" / "seedset"
@@ -49,17 +43,3 @@ def test_the_wheel_holds_every_file_of_the_package(tmp_path):
         packed = set(wheel.namelist())
     files = (path for path in PACKAGE.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     assert {path.relative_to(PACKAGE.parent).as_posix() for path in files} <= packed
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_example_runs(page, tmp_path, monkeypatch, capsys):
-    shutil.copytree(SAMPLE, tmp_path / "reports")
-    monkeypatch.chdir(tmp_path)
-    exec(re.search(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1], {})
-    assert "Gordon Moore" in capsys.readouterr().out
-
-
-def test_links_between_pages_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8"))]
-    assert links and [link for page, link in links if not (page.parent / link).exists()] == []

@@ -36,6 +36,7 @@ STEPS = {
     "rename": lambda ws, case: ws.rename_list(LIST, "nation"),
     "delete": lambda ws, case: ws.delete_list("nation"),
     "add one file": lambda ws, case: ws.add(case.file("new.txt", plan.NEW_TEXT)),
+    "edit one file": lambda ws, case: ws.add(case.file("new.txt", plan.NEW_TEXT * 2)),
     "remove": lambda ws, case: ws.remove(case.scratch / "new.txt"),
 }
 _opened = cache(Workspace)

@@ -48,6 +48,7 @@ STEPS = {
     "rename": ("rename", LIST, "nation"),
     "delete": ("delete", "nation"),
     "add one file": lambda case: ("add", case.file("new.txt", plan.NEW_TEXT)),
+    "edit one file": lambda case: ("add", case.file("new.txt", plan.NEW_TEXT * 2)),
     "remove": lambda case: ("remove", case.scratch / "new.txt"),
 }
 

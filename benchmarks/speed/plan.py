@@ -32,7 +32,7 @@ STEPS = {
     "ask": None,
     "ask again": "ask",
     "learn": None,
-    "extract": None,
+    "extract": "learn",
     "extract again": "extract",
     **{f"export {format}": "grow" for format in FORMATS},
     "tag": "grow",
@@ -45,11 +45,12 @@ STEPS = {
     "rename": "grow",
     "delete": "rename",
     "add one file": None,
+    "edit one file": "add one file",
     "remove": "add one file",
 }
-_AT_1GB = ("add", "open", "search", "grow", "grow again", "ask", "ask again", "add one file")
+_AT_1GB = ("add", "open", "search", "grow", "grow again", "grow after answers", "ask", "ask again", "add one file")
 #: Steps that take long on a large corpus, where a client adds nothing to their time.
-_LONG = ("add", "learn", "export conll", "export docbin")
+_LONG = ("add", "add again", "edit one file", "learn", "export conll", "export docbin")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def by_default(step, size, interface):
         return step in _AT_1GB and interface == "command"
     if step.startswith("extract"):
         return size == "1mb"
-    return step not in _LONG or size in ("1mb", "10mb") or interface == "command"
+    return step not in _LONG or size == "1mb" or interface == "command"
 
 
 def with_needs(steps):

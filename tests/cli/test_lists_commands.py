@@ -41,6 +41,13 @@ def test_the_command_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 
+def test_the_sample_is_never_copied_over_a_folder(seedset_command, tmp_path):
+    (tmp_path / "reports").mkdir()
+    (own := tmp_path / "reports" / "intel.md").write_text("Mine.")
+    done = seedset_command("demo", "--copy", "reports")
+    assert done.returncode == 1 and "Name a new folder" in done.stderr and own.read_text() == "Mine."
+
+
 def test_the_demo_shows_lists_and_facts(seedset_command, tmp_path):
     shown = seedset_command("demo").stdout
     assert all(word in shown for word in ("naproxen", "Warsaw", "Gordon Moore", "San Francisco"))

@@ -16,11 +16,13 @@ def train(
     labelled: Annotated[Path, typer.Argument(help="Labelled sentences: JSON Lines, or Angeli's CSV.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the classifier in.")],
     dev: Annotated[Path | None, typer.Option(metavar="FILE", help="Sentences to calibrate and measure on.")] = None,
-    method: Annotated[str, typer.Option(help="transformer or pcnn.")] = "transformer",
+    method: Annotated[str, typer.Option(metavar="NAME", help="transformer or pcnn.")] = "transformer",
     binary: Annotated[bool, typer.Option("--binary", help="One yes-or-no classifier for each relation.")] = False,
-    encoder: Annotated[str, typer.Option(help="The hub model or folder to start from.")] = DEFAULT_ENCODER,
-    epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the sentences.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
+    encoder: Annotated[
+        str, typer.Option(metavar="MODEL", help="The hub model or folder to start from.")
+    ] = DEFAULT_ENCODER,
+    epochs: Annotated[int | None, typer.Option(min=1, metavar="N", help="Passes over the sentences.")] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The random seed.")] = 0,
 ) -> None:
     """Train a relation classifier on labelled sentences."""
     from seedset.facts.classifiers import verbs

@@ -19,7 +19,9 @@ EncoderName = Annotated[
     str | None,
     typer.Option(metavar="MODEL", help="Another hub model or a folder, as for another language. It is remembered."),
 ]
-Workers = Annotated[int | None, typer.Option(min=1, help="How many processes. By default, up to one a core.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="How many processes. By default, up to one a core.")
+]
 RayAddress = Annotated[
     str | None,
     typer.Option(

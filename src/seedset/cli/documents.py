@@ -33,7 +33,7 @@ _SKIPPED_SHOWN = 1000
 def add(
     paths: Annotated[list[Path], typer.Argument(help="Folders and files, compressed or not.")],
     text_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column or field with the text, beside text, body, content.")
+        str | None, typer.Option(metavar="NAME", help="Where the text is, if not under text, body or content.")
     ] = None,
     workers: Workers = None,
     ray: RayAddress = None,
@@ -72,8 +72,8 @@ def remove(
 @app.command()
 def search(
     words: Annotated[list[str], typer.Argument(help='Words and "quoted phrases" that a document must all have.')],
-    top: Annotated[int, typer.Option(min=1, help="How many documents.")] = 20,
-    folder: Annotated[Path | None, typer.Option(help="Only documents from this folder.")] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many documents.")] = 20,
+    folder: Annotated[Path | None, typer.Option(metavar="DIR", help="Only documents from this folder.")] = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: AsJson = False,
 ) -> None:

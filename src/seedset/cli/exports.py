@@ -20,15 +20,19 @@ def export(
     relations: Annotated[
         list[str] | None, typer.Option("--relation", metavar="NAME", help="Only these slots and learned relations.")
     ] = None,
-    folder: Annotated[Path | None, typer.Option(help="Only what the documents from this folder hold.")] = None,
-    confidence: Annotated[float | None, typer.Option(help="Only rows with at least this confidence.")] = None,
+    folder: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Only what the documents from this folder hold.")
+    ] = None,
+    confidence: Annotated[
+        float | None, typer.Option(metavar="0..1", help="Only rows with at least this confidence.")
+    ] = None,
     status: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="accepted, unreviewed or rejected. By default, the first two."),
     ] = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
-    """Write the lists, and the facts that `extract` and `learn` found, for another tool."""
+    """Write lists and facts for another tool. The facts are those that `extract` and `learn` have found."""
     named = {"lists": lists or (), "relations": relations or (), "status": status or ()}
     with Workspace(workspace) as ws:
         done = ws.export(format, out, folder=folder, confidence=confidence, **named)

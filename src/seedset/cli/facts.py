@@ -54,7 +54,10 @@ def ask(
     as_json: AsJson = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
-    """Find facts about a name, with evidence: seedset ask "Ada Lovelace" parents date_of_birth."""
+    """Find facts about a name, with evidence.
+
+    For example: seedset ask "Ada Lovelace" parents date_of_birth
+    """
     if (name is None) == (queries is None):
         raise SeedsetError('Give either a name, as in `seedset ask "Ada Lovelace"`, or --queries FILE.')
     if (format := format.lower()) not in _FORMATS:
@@ -128,7 +131,10 @@ def learn(
     as_json: AsJson = False,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
-    """Learn a relation of your own from a few pairs or a sentence, and find more. It is then a slot like any other."""
+    """Learn a relation of your own, and find its pairs.
+
+    Give a few pairs, a sentence, or both. It is then a slot like any other, for `ask` and `extract`.
+    """
     lists = {"subject": subject, "object": object}
     with Workspace(workspace) as opened:
         pairs = opened.learn(

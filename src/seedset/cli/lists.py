@@ -13,6 +13,8 @@ from seedset.workspace import Workspace
 
 app = typer.Typer()
 
+ListName = Annotated[str, typer.Argument(help="The list.")]
+
 
 class _Grow(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -33,14 +35,24 @@ def grow(
     negatives: Annotated[
         list[str] | None, typer.Option("--not", metavar="TERM...", help="Terms that are not members.")
     ] = None,
-    seeds: Annotated[Path | None, typer.Option(help="A `list,term` file, to grow several lists together.")] = None,
-    top: Annotated[int | None, typer.Option(help="How many results a list. By default, until it runs out.")] = None,
-    graph: Annotated[
-        Path | None, typer.Option(help="Grow on these links (entity, pattern, count), not a workspace.")
+    seeds: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A `list,term` file, to grow several lists together.")
     ] = None,
-    method: Annotated[str, typer.Option(help="`default`, or `gbn` for the Global Bootstrapping Network.")] = "default",
-    vectors: Annotated[Path | None, typer.Option(help="GloVe or word2vec text vectors, for gbn.")] = None,
-    checkpoint: Annotated[Path | None, typer.Option(help="An encoder from `seedset pretrain`, for gbn.")] = None,
+    top: Annotated[
+        int | None, typer.Option(metavar="N", help="How many results a list. By default, until it runs out.")
+    ] = None,
+    graph: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Grow on these links (entity, pattern, count), not a workspace.")
+    ] = None,
+    method: Annotated[
+        str, typer.Option(metavar="NAME", help="`default`, or `gbn` for the Global Bootstrapping Network.")
+    ] = "default",
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="GloVe or word2vec text vectors, for gbn.")
+    ] = None,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="An encoder from `seedset pretrain`, for gbn.")
+    ] = None,
     encoder: EncoderName = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
     as_json: AsJson = False,
@@ -75,7 +87,11 @@ def lists(
 
 
 @app.command()
-def rename(name: str, new_name: str, workspace: WorkspacePath = DEFAULT_WORKSPACE) -> None:
+def rename(
+    name: ListName,
+    new_name: Annotated[str, typer.Argument(help="Its new name.")],
+    workspace: WorkspacePath = DEFAULT_WORKSPACE,
+) -> None:
     """Rename a list."""
     with Workspace(workspace) as ws:
         ws.rename_list(name, new_name)
@@ -83,7 +99,7 @@ def rename(name: str, new_name: str, workspace: WorkspacePath = DEFAULT_WORKSPAC
 
 
 @app.command()
-def delete(name: str, workspace: WorkspacePath = DEFAULT_WORKSPACE) -> None:
+def delete(name: ListName, workspace: WorkspacePath = DEFAULT_WORKSPACE) -> None:
     """Delete a list, with its seeds and negatives."""
     with Workspace(workspace) as ws:
         ws.delete_list(name)

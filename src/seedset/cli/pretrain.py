@@ -19,13 +19,21 @@ def pretrain(
     documents: Annotated[bool, typer.Option("--documents", help="Learn from the workspace as well as files.")] = False,
     encoder: Annotated[str | None, typer.Option(metavar="MODEL", help="Features from another text model.")] = None,
     vectors: Annotated[Path | None, typer.Option(metavar="FILE", help="Features from GloVe or word2vec.")] = None,
-    steps: Annotated[int, typer.Option(min=1, help="Training steps, each over one graph.")] = 240,
+    steps: Annotated[int, typer.Option(min=1, metavar="N", help="Training steps, each over one graph.")] = 240,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Do not start from the shipped encoder.")
     ] = False,
-    layers: Annotated[int | None, typer.Option(min=1, max=8, help="Layers (3). Starts from scratch.")] = None,
-    paths: Annotated[int | None, typer.Option(min=1, help="M: an augmented link's paths (2). Likewise.")] = None,
-    hops: Annotated[int | None, typer.Option(min=1, max=6, help="K: their most hops (2). Likewise.")] = None,
+    layers: Annotated[
+        int | None, typer.Option(min=1, max=8, metavar="N", help="Layers (3). Starts from scratch.")
+    ] = None,
+    paths: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="M", help="Paths that an augmented link needs (2). Starts from scratch."),
+    ] = None,
+    hops: Annotated[
+        int | None,
+        typer.Option(min=1, max=6, metavar="K", help="The most hops of such a path (2). Starts from scratch."),
+    ] = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
     """Pre-train the graph encoder of `grow --method gbn`.

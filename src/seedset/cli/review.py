@@ -14,17 +14,20 @@ Name = Annotated[str, typer.Argument(help="A list or, with --of, a slot or learn
 Values = Annotated[list[str] | None, typer.Argument(help="Terms of the list, or answers to the slot.")]
 Of = Annotated[str | None, typer.Option(metavar="SUBJECT", help="Decide on facts about this name.")]
 Patterns = Annotated[
-    list[str] | None, typer.Option("--pattern", help="A pattern of the list, such as 'such as @ENTITY'.")
+    list[str] | None,
+    typer.Option("--pattern", metavar="TEXT", help="A pattern of the list, such as 'such as @ENTITY'."),
 ]
 
 
 @app.command()
 def review(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any free one.", show_default=False)] = 0,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="By default, any free one.", show_default=False)
+    ] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page, as well as printing its address.")] = True,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
-    """Grow lists, look up facts and correct both, on a page that only this computer can open."""
+    """Grow lists and correct results in the browser. Only this computer can open the page."""
     import webbrowser
 
     from seedset.web.server import serving
@@ -39,7 +42,10 @@ def review(
 
 @app.command()
 def accept(name: Name, values: Values = None, of: Of = None, workspace: WorkspacePath = DEFAULT_WORKSPACE) -> None:
-    """Confirm terms of a list, or facts: accept spouse --of "Marie Curie" "Pierre Curie"."""
+    """Confirm terms of a list, or facts.
+
+    For example: seedset accept spouse --of "Marie Curie" "Pierre Curie"
+    """
     with Workspace(workspace) as ws:
         ws.accept(name, *values or (), of=of)
     _report("Accepted", name, values, of)
@@ -53,7 +59,10 @@ def reject(
     patterns: Patterns = None,
     workspace: WorkspacePath = DEFAULT_WORKSPACE,
 ) -> None:
-    """Rule out terms or patterns of a list, or facts: reject drug placebo."""
+    """Rule out terms or patterns of a list, or facts.
+
+    For example: seedset reject drug placebo
+    """
     with Workspace(workspace) as ws:
         ws.reject(name, *values or (), of=of, patterns=patterns or ())
     _report("Rejected", name, values, of, patterns)
