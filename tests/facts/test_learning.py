@@ -141,3 +141,13 @@ def test_lists_mark_and_type_arguments_that_are_no_names(holding):
 def test_a_bad_lesson_is_explained(holding, name, options, message):
     with pytest.raises(SeedsetError, match=message):
         holding(**TEXTS).learn(name, **options)
+
+
+def test_a_pair_across_sentences_yields_to_one_within_a_sentence(sample):
+    examples = [("morphine", "nausea"), ("streptomycin", "deafness"), ("naproxen", "ulcers")]
+    sample.grow("drug", ["lisinopril", "amlodipine", "salbutamol"])
+    sample.grow("complaint", ["cough", "nausea", "ulcers"])
+    pairs = sample.learn("causes", examples, says="{subject} causes {object}.", subject="drug", object="complaint")
+    assert [pair.subject.lower() for pair in pairs if pair.object == "cough" and pair.confidence > 0.5] == [
+        "lisinopril"
+    ]

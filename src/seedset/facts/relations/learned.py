@@ -28,6 +28,7 @@ from seedset.store.database import Database
 _DESCRIBED = 0.6, 0.4, -0.5
 _WORTH_CHECKING = 3.0  # how far below the even score a pair may be, for entailment to be asked about it
 _CHECKED_A_PASSAGE = 6
+_DOUBT = 0.6
 
 Names = tuple[str, str]
 
@@ -104,9 +105,10 @@ class LearnedRelation:
 
     def confidences(self, candidates: Candidates, scores: np.ndarray, rows: Sequence[int]) -> np.ndarray:
         logits = scores[rows] - self.even
-        if self.lesson.says:
-            logits = _DESCRIBED[0] * logits + _DESCRIBED[1] * self.entailed(candidates, rows) + _DESCRIBED[2]
-        return 1 / (1 + np.exp(-logits))
+        if not self.lesson.says:
+            return 1 / (1 + np.exp(-logits))
+        logits = _DESCRIBED[0] * logits + _DESCRIBED[1] * self.entailed(candidates, rows) + _DESCRIBED[2]
+        return _nearest_first(candidates, rows, 1 / (1 + np.exp(-logits)))
 
     def _matched(self, reading: Reading) -> list[Claim]:
         claims = []
@@ -157,6 +159,19 @@ def best_rows(candidates: Candidates, scores: np.ndarray, least: float = -np.inf
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores > least)]
     _, firsts = np.unique(candidates.entities[order] @ (len(candidates.names), 1), return_index=True)
     return order[np.sort(firsts)].tolist()
+
+
+def _nearest_first(candidates: Candidates, rows: Sequence[int], confidences: np.ndarray) -> np.ndarray:
+    """Doubt a pair across sentences as far as either argument has a partner within a sentence.
+
+    Given both sentences, entailment passes a subject that the second says nothing of.
+    """
+    together, doubted = candidates.together[rows], confidences.copy()
+    for entities in candidates.entities[rows].T:
+        best = np.zeros(len(candidates.names))
+        np.maximum.at(best, entities[together], confidences[together])
+        doubted *= 1 - _DOUBT * best[entities] * ~together
+    return doubted
 
 
 def _echoes(says: str, reading: Reading, subject: Mention, object_: Mention) -> bool:
