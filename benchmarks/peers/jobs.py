@@ -14,8 +14,8 @@ from benchmarks.speed.corpora import articles
 
 #: spaCy reads every so-manieth article, and its time is scaled up by their share of the text.
 SPACY_STEP = 50
-#: Each peer's name, and the threshold that gives it the best F1 on the case.
-READERS = {"entailment": ("spaCy + entailment", 0.5), "qa": ("spaCy + extractive QA", 0)}
+#: Each peer's name and thresholds. It runs with the lowest, and is scored with the one that is best on the case.
+READERS = {"entailment": ("spaCy + entailment", (0.5, 0.8, 0.95)), "qa": ("spaCy + extractive QA", (8, 12, 16))}
 NEIGHBOURS = {"word2vec": "spaCy + word2vec", "minilm": "spaCy + sentence-transformers"}
 ENCODERS = {"seedset": "seedset", "geometric": "PyTorch Geometric", "tuned": "PyTorch Geometric, tuned"}
 
@@ -69,14 +69,15 @@ def ask(data: Path, scratch: Path) -> Iterator[Row]:
     job, folder = "Facts in 250 documents", data / "cases" / "slots-wikipedia"
     documents, queries, case = folder / "docs.jsonl.xz", folder / "queries.jsonl", slot_cases.read_case(folder)
 
-    def scored(system: str, runs: list[Measured]) -> Row:
-        first, second, _ = slot_cases.score(case, runs[-1].rows)
+    def scored(system: str, runs: list[Measured], thresholds: tuple[float, ...] = (0,)) -> Row:
+        kept = ([row for row in runs[-1].rows if row["confidence"] >= least] for least in thresholds)
+        first, second, _ = max((slot_cases.score(case, rows) for rows in kept), key=lambda hops: hops[0].figures[2])
         return _row(job, system, runs, first.figures[2], f"Second hop {second.figures[2]:.3f}")
 
     verbs = ("add", documents), ("ask", "--queries", queries, "--json")
     yield scored("seedset", [measure(*SEEDSET, *verb, "-w", scratch / "asked.seedset") for verb in verbs])
-    for method, (name, threshold) in READERS.items():
-        yield scored(name, [_peer("zero_shot", method, documents, queries, threshold)])
+    for method, (name, thresholds) in READERS.items():
+        yield scored(name, [_peer("zero_shot", method, documents, queries, min(thresholds))], thresholds)
 
 
 def gbn(data: Path, _: Path) -> Iterator[Row]:
