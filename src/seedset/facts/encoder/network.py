@@ -20,6 +20,7 @@ from seedset.facts.encoder import pieces as inputs
 from seedset.facts.encoder.pieces import KINDS, TYPES, Pieces, Span
 from seedset.models.device import autocast, fast_dtype
 from seedset.models.hub import fetch
+from seedset.models.int8 import Int8Linear, bytes_are_faster
 from seedset.models.transformer import Bert
 
 _LAYERS = 9  # of 12; the last ones serve the base model's own task
@@ -107,9 +108,11 @@ class Network(nn.Module):
         attended = attention.flatten(1, 2) @ values.unflatten(-1, (_HEADS, -1)).transpose(0, 1)
         attended = attended.transpose(0, 1).reshape(len(spans), len(spans), _PAIR)
 
-        left, right = np.minimum(last[:, None], last), np.maximum(first[:, None], first)
-        between = (at > left[..., None]) & (at < right[..., None])  # [span, span, piece]
-        passed = tensor(between).to(passed.dtype) @ passed / tensor(np.maximum(right - left - 1, 1))[..., None]
+        # The mean over the pieces between two spans is a difference of running sums.
+        left = np.minimum(last[:, None], last)
+        right, sums = np.maximum(np.maximum(first[:, None], first) - 1, left), passed.float().cumsum(0)
+        passed = F.embedding(tensor(right), sums) - F.embedding(tensor(left), sums)
+        passed = passed / tensor(np.maximum(right - left, 1))[..., None]
 
         features = torch.zeros(*left.shape, len(self.features), dtype=values.dtype, device=hidden.device)
         features = features.scatter_(-1, tensor(inputs.pair_features(pieces, spans)), 1) @ self.features
@@ -117,7 +120,7 @@ class Network(nn.Module):
         context = self.context(torch.cat([attended, subject_gate[:, None] * object_gate], -1))
         pairs = F.gelu(subject[:, None] + object_ + context + passed + features)
         # A pair also sees its mirror image, and the strongest of its subject's and its object's other pairs.
-        rivals = self.rivals[0](pairs.max(1).values)[:, None] + self.rivals[1](pairs.max(0).values)
+        rivals = self.rivals[0](pairs.amax(1))[:, None] + self.rivals[1](pairs.amax(0))
         pairs = pairs + F.gelu(self.refine(torch.cat([pairs, pairs.transpose(0, 1)], -1)) + rivals)
         logits = self.outputs(pairs).float()
         types = self.types(dropped).float()
@@ -127,6 +130,14 @@ class Network(nn.Module):
         """Put BERT in the number format that the device is fastest in."""
         self.bert.to(fast_dtype())
         self.tuned.to(fast_dtype())
+        return self
+
+    def quantize(self) -> "Network":
+        """Put BERT's largest products in bytes, if that is faster. It can then no longer be trained or saved."""
+        for layer in (*self.bert.layers, *self.tuned) if bytes_are_faster() else ():
+            for name in ("qkv", "up", "down"):
+                part = layer.get_submodule(name)
+                setattr(layer, name, Int8Linear(part.get_parameter("weight"), part.get_parameter("bias")))
         return self
 
     def save(self, path: Path, metadata: dict[str, str]) -> None:

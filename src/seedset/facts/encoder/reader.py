@@ -46,7 +46,7 @@ class Encoded:
 
 class Reader:
     def __init__(self, weights: Path) -> None:
-        self._network = Network.load(weights).to(device()).quicken()
+        self._network = Network.load(weights).to(device()).quicken().quantize()
 
     @torch.inference_mode()
     def encode(self, text: str, sentences: Sequence[Range], known: Sequence[Range] = ()) -> Encoded | None:
