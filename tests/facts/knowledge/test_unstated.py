@@ -35,7 +35,7 @@ CASES = [
     ("Ben Cole pleaded not guilty to fraud.", "Ben Cole", "charges", ["fraud"]),
     ("Ben Cole was never charged with fraud.", "Ben Cole", "charges", []),
     ("Ada Roe is the daughter of Ada Roe.", "Ada Roe", "parents", []),
-    ("filler " * 3000 + "Dorvex Inc. acquired Quillon Bank.", "Dorvex", "org:subsidiaries", ["Quillon Bank"]),
+    ("filler " * 3000 + "Ada Roe was born on 3 May 1950.", "Ada Roe", "date_of_birth", ["3 May 1950"]),
     ("Dorvex acquired Norvale\r\nChemicals in 1990.", "Dorvex", "org:subsidiaries", ["Norvale Chemicals"]),
 ]
 
