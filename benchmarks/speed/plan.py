@@ -70,6 +70,8 @@ class Case:
 def by_default(step, size, interface):
     if size == "1gb":
         return step in _AT_1GB and interface == "command"
+    if (step, interface) == ("split", "page"):  # It offers that only for a name with facts in several documents.
+        return size in ("100mb", "files")
     if step.startswith("extract"):
         return size == "1mb"
     return step not in _LONG or size == "1mb" or interface == "command"
