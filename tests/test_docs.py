@@ -82,7 +82,7 @@ def test_the_tutorial_prints_what_it_says(empty_folder):
 )
 def test_a_pages_commands_run(ws, page):
     for arguments, out in commands(PAGES[page]):
-        if "--encoder" not in arguments:  # That one is 470 MB.
+        if {"--encoder", "--copy"}.isdisjoint(arguments):  # That encoder is 470 MB, and the copy is here already.
             assert run(arguments, out) or arguments[0] == "export"
 
 

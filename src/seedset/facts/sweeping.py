@@ -23,7 +23,7 @@ from seedset.store.sources import Source
 
 SHARD_CHARACTERS = 30_000
 _WORTH_WORKERS = 300_000  # characters, for which it pays to load the model in each
-_MOST_WORKERS = 8  # by default, as each takes about 0.6 GB
+_MOST_WORKERS = 8  # by default, as each takes about 0.7 GB
 
 
 class Shard(NamedTuple):
