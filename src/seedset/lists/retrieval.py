@@ -122,7 +122,9 @@ def _hashes(texts: list[str]) -> np.ndarray:
 
 def _hashed_patterns(index: Index) -> sparse.csr_array:
     """[term, bucket]: how often it has the two words before it, the two after it, and one on either side."""
-    words = _hashes(index.words).astype(np.uint32)
+    words, used = np.zeros(len(index.words), np.uint32), np.zeros(len(index.words), bool)
+    used[index.window] = True  # A few terms still have the whole corpus's words.
+    words[used] = _hashes([index.words[at] for at in np.flatnonzero(used).tolist()]).astype(np.uint32)
     buckets = np.empty((len(index.window), 3), np.int32)
     known = np.empty(buckets.shape, np.float32)
     for shape in range(3):
